@@ -1,0 +1,1 @@
+"""Analysis code for markerlab, usable from the pages and from a notebook."""
