@@ -1,0 +1,16 @@
+"""Human genes by any of their names, and the probes that measure them."""
+
+from .annotation import Probe, annotate
+from .dictionary import Gene, GeneDictionary, NameKind
+from .search import MEASURES, ProbeIndex, SearchResult
+
+__all__ = [
+    "MEASURES",
+    "Gene",
+    "GeneDictionary",
+    "NameKind",
+    "Probe",
+    "ProbeIndex",
+    "SearchResult",
+    "annotate",
+]

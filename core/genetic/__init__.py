@@ -1,0 +1,7 @@
+"""A genetic algorithm that picks a small panel of features for discriminant analysis."""
+
+from .classifier import GeneticClassifier
+from .search import Evolution, evolve
+from .settings import SearchSettings
+
+__all__ = ["Evolution", "GeneticClassifier", "SearchSettings", "evolve"]

@@ -1,0 +1,19 @@
+"""Honest accuracy. This is the only code that splits samples into training and test."""
+
+from .comparison import Comparison, compare
+from .crossvalidation import cross_validate
+from .duplicates import near_duplicate_groups
+from .folds import FoldPlan, plan_folds
+from .methods import DEFAULT_METHODS, METHODS, make_method
+
+__all__ = [
+    "DEFAULT_METHODS",
+    "METHODS",
+    "Comparison",
+    "FoldPlan",
+    "compare",
+    "cross_validate",
+    "make_method",
+    "near_duplicate_groups",
+    "plan_folds",
+]

@@ -1,0 +1,173 @@
+"""Nearest neighbour with non-nested generalised exemplars (Martin 1995)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import xlogy
+
+from ..dataset import Floats, Integers
+from ..estimator import Classifier
+
+BINS = 5
+ATTEMPTS = 5
+
+
+@dataclass(eq=False)
+class Box:
+    """The smallest axis-parallel box around some training samples of one class."""
+
+    code: int
+    members: list[int]
+    low: Floats
+    high: Floats
+
+    def holds(self, point: Floats) -> bool:
+        return self.touches(point, point)
+
+    def touches(self, low: Floats, high: Floats) -> bool:
+        return bool((self.low <= high).all() and (low <= self.high).all())
+
+    def distances(self, points: Floats, weights: Floats) -> Floats:
+        """Squared distances from one point or several; `weights` apply to the squared gaps."""
+        gaps = points - np.minimum(np.maximum(points, self.low), self.high)
+        squared: Floats = (gaps * gaps) @ weights
+        return squared
+
+
+class NNGE(Classifier):
+    """Covers each class with boxes that never overlap. The nearest box gives the class.
+
+    It follows Weka's NNge with default options. The order of the training samples matters.
+    `boxes_` lists the boxes, the most recently touched first, which is the order ties go by.
+    """
+
+    def _learn(self, values: Floats, codes: Integers) -> None:
+        learner = _Learner(values, codes)
+        for sample in range(len(values)):
+            learner.add(sample)
+        self.boxes_ = learner.boxes
+        self.weights_ = learner.weights(len(values))
+
+    def _score(self, values: Floats) -> Floats:
+        distances = np.array([box.distances(values, self.weights_) for box in self.boxes_])
+        codes = np.array([box.code for box in self.boxes_])
+        winners: Floats = np.eye(len(self.classes_))[codes[distances.argmin(axis=0)]]
+        return winners
+
+
+class _Learner:
+    """The boxes while the samples arrive, one by one."""
+
+    def __init__(self, values: Floats, codes: Integers) -> None:
+        self.values, self.codes = values, codes
+        self.boxes: list[Box] = []
+        self._histogram = _ClassHistogram(values, codes)
+
+    def add(self, sample: int) -> None:
+        point, code = self.values[sample], self.codes[sample]
+        intruded = next((b for b in self.boxes if b.code != code and b.holds(point)), None)
+        if intruded:
+            self._split(intruded, sample)
+
+        candidates = [box for box in self.boxes if box.code == code]
+        if len(candidates) > 1:  # Only then do the costly weights matter.
+            weights = self.weights(sample + 1)
+            candidates.sort(key=lambda box: float(box.distances(point, weights)))
+        for box in candidates[:ATTEMPTS]:
+            self.boxes.remove(box)
+            self.boxes.insert(0, box)
+            low, high = np.minimum(box.low, point), np.maximum(box.high, point)
+            if not any(other.touches(low, high) for other in self.boxes[1:]):
+                box.low, box.high = low, high
+                box.members.append(sample)
+                return
+        self.boxes.insert(0, self._box([sample]))
+
+    def weights(self, seen: int) -> Floats:
+        """(Mutual information / range) squared, over the first `seen` samples."""
+        self._histogram.advance(seen)
+        return _per_range(self._histogram.information(), self._histogram.ranges) ** 2
+
+    def _box(self, members: list[int]) -> Box:
+        points = self.values[members]
+        return Box(int(self.codes[members[0]]), members, points.min(axis=0), points.max(axis=0))
+
+    def _split(self, box: Box, intruder: int) -> None:
+        self.boxes.remove(box)
+        point = self.values[intruder]
+        feature = self._feature_to_split(box, intruder)
+        sides = {m: np.sign(self.values[m, feature] - point[feature]) for m in box.members}
+        upper, lower, level = ([m for m in sides if sides[m] == side] for side in (1, -1, 0))
+        for member in level:
+            if (self.values[member] == point).all():
+                continue
+            for part in (upper, lower):
+                if not self._box([*part, member]).holds(point):
+                    part.append(member)
+                    break
+            else:
+                self.boxes.insert(0, self._box([member]))
+        for part in (upper, lower):
+            if part:
+                self.boxes.insert(0, self._box(part))
+
+    def _feature_to_split(self, box: Box, intruder: int) -> int:
+        """Where the intruder is nearest a face; of those, where most members stay together."""
+        point, members = self.values[intruder], self.values[box.members]
+        self._histogram.advance(intruder + 1)
+        ranges = self._histogram.ranges
+        depth = _per_range(np.minimum(box.high - point, point - box.low), ranges)
+        depth[ranges == 0] = np.inf
+        together = np.maximum((members > point).sum(axis=0), (members < point).sum(axis=0))
+        return int(np.lexsort((-together, depth))[0])
+
+
+class _ClassHistogram:
+    """Counts by bin, class and feature, over the samples seen so far.
+
+    Bins are equal parts of a feature's range, closed at both ends. Only features whose range
+    has grown are counted again.
+    """
+
+    def __init__(self, values: Floats, codes: Integers) -> None:
+        self._values = values
+        self._members = (codes == np.arange(codes.max() + 1)[:, None]).astype(np.float32)
+        self._counts = np.zeros((BINS, len(self._members), values.shape[1]), dtype=np.intp)
+        self._x_log_x = xlogy(np.arange(len(values) + 1), np.arange(len(values) + 1))
+        self._low, self._high, self._seen = values[0], values[0], 0
+
+    @property
+    def ranges(self) -> Floats:
+        ranges: Floats = self._high - self._low
+        return ranges
+
+    def advance(self, seen: int) -> None:
+        fresh = slice(self._seen, seen)
+        low = np.vstack([self._low, self._values[fresh]]).min(axis=0)
+        high = np.vstack([self._high, self._values[fresh]]).max(axis=0)
+        grown = np.flatnonzero((low < self._low) | (high > self._high))
+        self._low, self._high, self._seen = low, high, seen
+        self._counts += self._count(fresh, slice(None))
+        self._counts[..., grown] = self._count(slice(seen), grown)
+
+    def _count(self, samples: slice, features: slice | Integers) -> Integers:
+        values = self._values[samples, features]
+        edges = self._low[features] + np.arange(BINS + 1)[:, None] * (self.ranges[features] / BINS)
+        inside = (edges[:-1, None] <= values) & (values <= edges[1:, None])
+        counts: Integers = (self._members[:, samples] @ inside.astype(np.float32)).astype(np.intp)
+        return counts
+
+    def information(self) -> Floats:
+        """Each feature's mutual information with the class, in nats."""
+        class_shares = self._members[:, : self._seen].sum(axis=1, dtype=np.float64) / self._seen
+        information: Floats = (
+            self._x_log_x[self._counts].sum(axis=(0, 1))
+            - self._x_log_x[self._counts.sum(axis=1)].sum(axis=0)
+            - np.log(np.where(class_shares > 0, class_shares, 1)) @ self._counts.sum(axis=0)
+        )
+        return information / self._seen
+
+
+def _per_range(amounts: Floats, ranges: Floats) -> Floats:
+    shares: Floats = np.divide(amounts, ranges, out=np.zeros_like(ranges), where=ranges > 0)
+    return shares

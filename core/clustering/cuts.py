@@ -1,0 +1,48 @@
+"""Cutting a tree into clusters, and holding them against known classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.cluster import hierarchy
+from sklearn.metrics import adjusted_rand_score
+
+from ..dataset import Floats, Integers
+from ..errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """Each item's cluster, numbered from 1 along the dendrogram, and the height of the cut."""
+
+    clusters: Integers
+    height: float
+
+    @property
+    def sizes(self) -> Integers:
+        return np.bincount(self.clusters)[1:]
+
+    def against(self, labels: "pd.Series[str]") -> pd.DataFrame:
+        """Counts, with a row for each cluster and a column for each class."""
+        counts = pd.crosstab(self.clusters, labels.to_numpy())
+        return counts.reindex(range(1, len(self.sizes) + 1), fill_value=0)
+
+    def agreement(self, labels: "pd.Series[str]") -> float:
+        """The adjusted Rand index over the labelled items: 1 is the same grouping, 0 is chance."""
+        known = labels.notna().to_numpy()
+        return float(adjusted_rand_score(labels[known], self.clusters[known]))
+
+
+def cut_tree(tree: Floats, k: int) -> Cut:
+    """Undoes the last k - 1 merges, which gives exactly k clusters even where heights tie."""
+    leaves = len(tree) + 1
+    if not 2 <= k <= leaves:
+        raise InputError(f"{leaves} items can be cut into 2 to {leaves} clusters, not {k}.")
+    by_merge_order = tree.astype(np.float64)
+    by_merge_order[:, 2] = np.arange(len(tree))
+    found = hierarchy.fcluster(by_merge_order, leaves - k - 0.5, "distance")
+    order = hierarchy.leaves_list(tree)
+    clusters = np.empty(leaves, dtype=int)
+    clusters[order] = pd.factorize(found[order])[0] + 1
+    heights = np.concatenate([[0], tree[:, 2]])
+    return Cut(clusters, float(heights[leaves - k : leaves - k + 2].mean()))

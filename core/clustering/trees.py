@@ -1,0 +1,52 @@
+"""Building a cluster tree, and laying it out."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+from ..dataset import Floats
+from ..errors import InputError
+from .distances import pairwise_distances
+
+LINKAGES = ("average", "complete", "single", "ward")
+
+
+def linkage(values: ArrayLike, distance: str = "context-rank", method: str = "average") -> Floats:
+    """A SciPy linkage matrix over the rows of `values`, which are used on the scale given.
+
+    Bano and Rao's (2015) clustering as published is `distance="published"`, which is
+    (1 - Pearson's r) / 2, with `method="single"`.
+    """
+    matrix = np.ascontiguousarray(values, dtype=np.float64)
+    if matrix.ndim != 2 or len(matrix) < 2 or matrix.shape[1] == 0:
+        raise InputError(f"Clustering needs a matrix of 2 or more rows, not shape {matrix.shape}.")
+    if not np.isfinite(matrix).all():
+        raise InputError("Clustering cannot use missing values. Fill them with Preprocessor.")
+    if method not in LINKAGES:
+        raise InputError(f"There is no linkage '{method}'. Use one of: {', '.join(LINKAGES)}.")
+    distances = squareform(pairwise_distances(matrix, distance), checks=False)
+    if method == "ward" and distance != "euclidean":
+        # Ward needs a Euclidean distance, and 1 - cosine is half the square of one.
+        distances = np.sqrt(2 * distances)
+    tree: Floats = hierarchy.linkage(distances, method)  # type: ignore[call-overload]
+    return tree
+
+
+def branches(tree: Floats) -> Floats:
+    """One row a merge: left position, left height, right position, right height, own height.
+
+    Leaves stand at 0, 1, 2... in the order of SciPy's `leaves_list`. SciPy's `dendrogram`
+    recurses, which fails on the long chains that single linkage makes.
+    """
+    leaves = len(tree) + 1
+    children = tree[:, :2].astype(int)
+    position = np.empty(2 * leaves - 1)
+    position[hierarchy.leaves_list(tree)] = np.arange(leaves)
+    for node, (first, second) in enumerate(children, start=leaves):
+        position[node] = (position[first] + position[second]) / 2
+    height = np.concatenate([np.zeros(leaves), tree[:, 2]])
+    left, right = children.T
+    return np.column_stack(
+        [position[left], height[left], position[right], height[right], tree[:, 2]]
+    )

@@ -1,0 +1,46 @@
+"""What every classifier shares: checking input, and turning class scores into classes."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .dataset import Floats, Integers
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A scikit-learn classifier whose subclasses see only finite floats and class numbers."""
+
+    def _learn(self, values: Floats, codes: Integers) -> None:
+        """Fits to samples x features, where `codes` index `classes_`."""
+        raise NotImplementedError
+
+    def _score(self, values: Floats) -> Floats:
+        """Samples x classes. The highest score wins, and on a tie the first class."""
+        raise NotImplementedError
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        values, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        self._learn(values, codes)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        winners = self._checked_scores(X).argmax(axis=1)
+        predicted: NDArray[Any] = self.classes_[winners]
+        return predicted
+
+    def _checked_scores(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return self._score(validate_data(self, X, reset=False, dtype=np.float64))
+
+
+def class_means(values: Floats, codes: Integers) -> Floats:
+    """Classes x features, for class numbers that run from 0 without a gap."""
+    members = codes == np.arange(codes.max() + 1)[:, None]
+    means: Floats = (members / members.sum(axis=1, keepdims=True)) @ values
+    return means

@@ -1,0 +1,98 @@
+"""Ranking a data set's probes for a keyword."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from rapidfuzz import process
+from rapidfuzz.distance import Jaro
+
+from ..dataset import Dataset, Floats
+from ..errors import InputError
+from .annotation import annotate
+from .dictionary import Gene, GeneDictionary, NameKind
+from .similarity import ContextSimilarity
+
+MEASURES = ("cosine", "jaro")
+WEAKEST_SIMILARITY = 0.2
+LONGEST_KEYWORD = 500
+BY_ID, BY_TEXT = "Probe id", "Similar text"
+
+
+@dataclass(frozen=True, eq=False)
+class SearchResult:
+    """`genes` are those that the keyword names, best first, whether measured or not.
+
+    `hits` is indexed by column of the data, best first, and has `probe`, `gene`, `guessed`,
+    `description`, `synonyms`, `match` and `similarity`.
+    """
+
+    keyword: str
+    genes: dict[Gene, NameKind]
+    hits: pd.DataFrame
+
+
+def jaro_similarity(keyword: str, descriptions: list[str]) -> Floats:
+    """The measure behind the scores that Bano and Rao (2015) print. Case matters."""
+    scores = process.cdist([keyword], descriptions, scorer=Jaro.similarity, dtype=np.float64)
+    return np.asarray(scores[0])
+
+
+class ProbeIndex:
+    """The features of one data set, searchable by id, gene and description."""
+
+    def __init__(self, data: Dataset, dictionary: GeneDictionary | None = None) -> None:
+        self._dictionary = dictionary or GeneDictionary.default()
+        self.probes = annotate(data.features, self._dictionary)
+        self.has_names = any(probe.synonyms for probe in self.probes)
+        self._ids = pd.Series([probe.id.casefold() for probe in self.probes])
+        self._similarity = ContextSimilarity([(p.id, *p.synonyms) for p in self.probes])
+        self._columns_of: dict[str, list[int]] = defaultdict(list)
+        for column, probe in enumerate(self.probes):
+            if probe.gene:
+                self._columns_of[probe.gene.symbol].append(column)
+
+    def search(self, keyword: str, measure: str = "cosine", limit: int = 50) -> SearchResult:
+        """Probes with that id, then those of each gene so named, then the rest by similarity."""
+        keyword = keyword.strip()
+        if measure not in MEASURES:
+            raise InputError(f"There is no measure '{measure}'. Use one of: {', '.join(MEASURES)}.")
+        if not 0 < len(keyword) <= LONGEST_KEYWORD:
+            raise InputError(f"Search for a gene or phrase of 1 to {LONGEST_KEYWORD} characters.")
+
+        genes = self._dictionary.matches(keyword)
+        scores = self._scores(keyword, next(iter(genes), None), measure)
+        typed = keyword.casefold()
+        groups = [(BY_ID, np.flatnonzero(self._ids == typed))]
+        for gene, kind in genes.items():
+            columns = np.array(self._columns_of.get(gene.symbol, []), dtype=int)
+            groups.append((kind.name.replace("_", " ").capitalize(), columns))
+        if self.has_names:
+            groups.append((BY_TEXT, np.flatnonzero(scores >= WEAKEST_SIMILARITY)))
+        groups.append(
+            ("Part of the id", np.flatnonzero(self._ids.str.contains(typed, regex=False)))
+        )
+
+        matches: dict[int, str] = {}
+        for match, columns in groups:
+            for column in columns[np.argsort(-scores[columns], kind="stable")][:limit].tolist():
+                matches.setdefault(column, match)
+        best = list(matches)[:limit]
+        hits = self.describe(best).assign(match=[matches[c] for c in best], similarity=scores[best])
+        return SearchResult(keyword, genes, hits)
+
+    def describe(self, columns: list[int]) -> pd.DataFrame:
+        """What is known of some columns of the data."""
+        rows = [
+            (p.id, p.gene.symbol, p.guessed, p.description, ", ".join(p.gene.synonyms[1:]))
+            if p.gene
+            else (p.id, "", False, p.description, "")
+            for p in (self.probes[column] for column in columns)
+        ]
+        return pd.DataFrame(rows, columns, ["probe", "gene", "guessed", "description", "synonyms"])
+
+    def _scores(self, keyword: str, gene: Gene | None, measure: str) -> Floats:
+        if measure == "jaro":
+            return jaro_similarity(keyword, [p.description or p.id for p in self.probes])
+        return self._similarity.scores(keyword, gene.synonyms if gene else ())

@@ -1,0 +1,55 @@
+"""The genetic algorithm as a scikit-learn classifier, so that it can run inside a fold."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+from sklearn.utils import check_random_state
+
+from ..dataset import Floats, Integers
+from ..errors import InputError
+from ..estimator import Classifier
+from .fitness import Discriminants
+from .search import evolve
+from .settings import SearchSettings
+
+
+class GeneticClassifier(Classifier):
+    """Evolves `runs` independent panels of `n_features`, and averages their discriminant scores.
+
+    `runs=1` is the method as published. After fitting, `panels_` (runs x n_features) holds each
+    run's feature indices, and `evolutions_` each run's fitness by generation.
+    """
+
+    def __init__(
+        self,
+        n_features: int = 20,
+        runs: int = 10,
+        random_state: int | np.random.RandomState | None = None,
+        search: SearchSettings | None = None,
+    ) -> None:
+        self.n_features = n_features
+        self.runs = runs
+        self.random_state = random_state
+        self.search = search
+
+    def _learn(self, values: Floats, codes: Integers) -> None:
+        if min(self.n_features, self.runs) < 1:
+            raise InputError("The genetic algorithm needs at least 1 feature and 1 run.")
+        data = Discriminants(values, codes)
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        self.evolutions_ = [
+            evolve(data, self.n_features, self.search or SearchSettings(), rng)
+            for rng in np.random.default_rng(seed).spawn(self.runs)
+        ]
+        self.panels_ = np.array([evolution.panel for evolution in self.evolutions_])
+        self.slopes_, self.intercepts_ = data.rules(self.panels_)
+
+    def _score(self, values: Floats) -> Floats:
+        summed = np.einsum("npk,pkc->nc", values[:, self.panels_], self.slopes_)
+        scores: Floats = summed / len(self.panels_) + self.intercepts_.mean(axis=0)
+        return scores
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Posteriors from the mean score. Selection makes them surer than they should be."""
+        posteriors: Floats = softmax(self._checked_scores(X), axis=1)
+        return posteriors

@@ -1,0 +1,57 @@
+"""Linear discriminant analysis of many panels at once, and the fitness that it gives them."""
+
+import numpy as np
+
+from ..dataset import Floats, Integers
+from ..estimator import class_means
+
+RIDGE = 1e-4  # Of a feature's variance: keeps near-identical neighbouring points solvable.
+BLOCK_CELLS = 120_000  # Small enough for the gathered values to stay in the processor's cache.
+
+
+class Discriminants:
+    """Training data, arranged so that a whole population is solved in a few array operations.
+
+    Features are standardised, which changes no discriminant but lets single precision do.
+    """
+
+    def __init__(self, values: Floats, codes: Integers) -> None:
+        self.samples, self.features = values.shape
+        self._centre = values.mean(axis=0)
+        standard = (values - self._centre).astype(np.float32)
+        spread = np.sqrt(np.einsum("ij,ij->j", standard, standard) / self.samples)
+        self._spread = np.where(np.ptp(standard, axis=0) > 0, spread, np.inf)
+        standard /= self._spread
+        self._standard = np.ascontiguousarray(standard.T)
+        self._means = np.ascontiguousarray(class_means(standard, codes).T, dtype=np.float32)
+        self._codes = codes
+        self._priors = (np.bincount(codes) / self.samples).astype(np.float32)
+
+    def fitness(self, panels: Integers) -> Floats:
+        """100 x the training error + 1 - the mean top posterior. Lower is better."""
+        blocks = np.array_split(panels, panels.size * self.samples // BLOCK_CELLS + 1)
+        scores = np.concatenate([self._solve(block)[2] for block in blocks], axis=0)
+        scores -= scores.max(axis=1, keepdims=True)
+        errors = scores[:, self._codes, np.arange(self.samples)] < 0
+        # Double precision tells apart panels whose posteriors are all very near 1.
+        odds = np.exp(np.maximum(scores, -80)).sum(axis=1, dtype=np.float64)
+        fitness: Floats = 100 * errors.mean(axis=1) + 1 - (1 / odds).mean(axis=1)
+        return fitness
+
+    def rules(self, panels: Integers) -> tuple[Floats, Floats]:
+        """Slopes (panels x size x classes) and intercepts (panels x classes) on the given scale."""
+        slopes, intercepts, _ = self._solve(panels)
+        slopes = slopes.astype(np.float64) / self._spread[panels][..., None]
+        return slopes, intercepts - np.einsum("pk,pkc->pc", self._centre[panels], slopes)
+
+    def _solve(self, panels: Integers) -> tuple[Floats, Floats, Floats]:
+        """Slopes, intercepts, and the training samples' scores (panels x classes x samples)."""
+        values, means = self._standard[panels], self._means[panels]
+        size = panels.shape[1]
+        covariance = values @ values.mT / self.samples - (means * self._priors) @ means.mT
+        # With too few samples every panel would separate the classes perfectly, so shrink.
+        freedom = self.samples - len(self._priors)
+        covariance += np.eye(size, dtype=np.float32) * max(RIDGE, 1 - freedom / (2 * size))
+        slopes = np.linalg.solve(covariance, means)
+        intercepts = np.log(self._priors) - (means * slopes).sum(axis=1) / 2
+        return slopes, intercepts, slopes.mT @ values + intercepts[..., None]

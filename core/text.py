@@ -1,0 +1,47 @@
+"""The symbol filter of Bano and Rao (2015), and words for matching."""
+
+import re
+
+_SYMBOLS = re.compile(
+    r"""[#"?$&*@|~!\\]
+      | (?: [;:.,/] | '[st] | ' ) (?= \s | $ )
+      | (?<! \S ) '
+    """,
+    re.VERBOSE,
+)
+# A bracket may hold one inner pair, as in "(a Ca(2+) channel)".
+_SPACED_BRACKETS = re.compile(
+    r"(?<!\S)(?:\((?:[^()]|\([^()]*\))*\)|\[(?:[^\[\]]|\[[^\[\]]*\])*\])(?!\S)"
+)
+_WORD = re.compile(r"[^\W_]+")
+_GREEK = str.maketrans(
+    {
+        "\N{GREEK SMALL LETTER ALPHA}": "alpha",
+        "\N{GREEK SMALL LETTER BETA}": "beta",
+        "\N{GREEK SMALL LETTER GAMMA}": "gamma",
+        "\N{GREEK SMALL LETTER DELTA}": "delta",
+        "\N{GREEK SMALL LETTER EPSILON}": "epsilon",
+        "\N{GREEK SMALL LETTER ZETA}": "zeta",
+        "\N{GREEK SMALL LETTER KAPPA}": "kappa",
+    }
+)
+
+
+def filter_symbols(text: str) -> str:
+    """Turns punctuation into spaces, but not inside names such as `C/EBP` or `Ca(2+)`.
+
+    The length is kept, so an offset into the result is an offset into `text`.
+    """
+    text = _SYMBOLS.sub(lambda found: " " * len(found[0]), text)
+    return _SPACED_BRACKETS.sub(lambda found: f" {found[0][1:-1]} ", text)
+
+
+def words(text: str) -> list[str]:
+    """Runs of letters and digits, in lower case, with Greek letters spelt out."""
+    folded = text.casefold()
+    return _WORD.findall(folded if folded.isascii() else folded.translate(_GREEK))
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 sample', '5,327 samples'."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,58 @@
+"""Finding, without labels, samples that probably come from one patient."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
+
+from ..clustering import pairwise_distances
+from ..dataset import Floats, Integers
+from ..expression import Preprocessor
+
+FEWEST_FEATURES = 50
+GAP = 0.7
+REPLICATED_SHARE = 0.3
+FEWEST_SAMPLES_IN_REPLICATED_STUDY = 24
+
+
+def exact_copies(values: Floats) -> Integers:
+    """A number for each row, shared by rows that are identical."""
+    hashes = np.array([hashlib.sha256(row.tobytes()).hexdigest() for row in values])
+    return pd.factorize(hashes)[0]
+
+
+def merge_groupings(*groupings: Integers) -> Integers:
+    """The finest grouping that keeps together whatever any of these keeps together."""
+    return _components(np.any([groups[:, None] == groups for groups in groupings], axis=0))
+
+
+def near_duplicate_groups(values: Floats) -> Integers:
+    """A number for each row, shared by copies and by samples far nearer each other than the rest.
+
+    Use the groups to keep samples in one fold, never to average them.
+    """
+    copies = exact_copies(values)
+    distinct = values[np.unique(copies, return_index=True)[1]]
+    samples = len(distinct)
+    if values.shape[1] < FEWEST_FEATURES or samples < 4:
+        return copies
+
+    distances = pairwise_distances(Preprocessor().fit_transform(distinct), "spearman")
+    np.fill_diagonal(distances, np.inf)
+    nearest = np.sort(distances, axis=1)
+    nominated = np.zeros((samples, samples), dtype=bool)
+    for k in (1, 2):
+        stands_out = nearest[:, [k - 1]] < GAP * nearest[:, [k]]
+        nominated |= stands_out & (distances <= nearest[:, [k - 1]])
+    links = nominated & nominated.T
+
+    linked_share = links.any(axis=1).mean()
+    if samples >= FEWEST_SAMPLES_IN_REPLICATED_STUDY and linked_share >= REPLICATED_SHARE:
+        links[np.arange(samples), distances.argmin(axis=1)] = True
+    return _components(links)[copies]
+
+
+def _components(links: NDArray[np.bool_]) -> Integers:
+    return connected_components(links, directed=False)[1]

@@ -1,0 +1,119 @@
+"""Deciding which samples are held out together."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.random import RandomState
+from sklearn.model_selection import StratifiedGroupKFold
+
+from ..dataset import PATIENT, Dataset, Integers
+from ..errors import InputError
+from ..text import counted
+from .duplicates import exact_copies, merge_groupings, near_duplicate_groups
+
+
+@dataclass(frozen=True, eq=False)
+class FoldPlan:
+    """Repeated stratified folds. Each array has one entry for each sample that takes part."""
+
+    fingerprint: str
+    label: str
+    group: str | None
+    """The column that names the patients, or None if near-duplicates stand in for them."""
+    seed: int
+    rows: Integers
+    classes: tuple[str, ...]
+    codes: Integers
+    patients: Integers
+    assignments: Integers
+    """Repeats x samples: the fold in which each sample is held out."""
+    notes: tuple[str, ...]
+
+    @property
+    def folds(self) -> int:
+        return int(self.assignments.max()) + 1
+
+    @property
+    def patient_count(self) -> int:
+        return len(np.unique(self.patients))
+
+    def splits(self) -> Iterator[tuple[int, Integers, Integers]]:
+        """The repeat, and the training and test positions, of every fold."""
+        for repeat, assigned in enumerate(self.assignments):
+            for fold in np.unique(assigned):
+                yield repeat, np.flatnonzero(assigned != fold), np.flatnonzero(assigned == fold)
+
+
+def plan_folds(
+    data: Dataset,
+    label: str,
+    group: str | None = None,
+    folds: int = 10,
+    repeats: int = 3,
+    seed: int = 0,
+) -> FoldPlan:
+    """Folds that never part a patient's samples.
+
+    Patients are the entries of column `group`, else of column `patient`, else groups of
+    near-duplicates. Samples with no class, and classes from a single patient, are left out.
+    """
+    if folds < 2 or repeats < 1:
+        raise InputError("Cross-validation needs at least 2 folds and 1 repeat.")
+    group = group or (PATIENT if PATIENT in data.samples else None)
+    labels = data.labels(label).reset_index(drop=True)
+    patients = _patients(data, group)
+    patients_in_class = pd.Series(patients).groupby(labels).nunique()
+    classes = tuple(patients_in_class.index[patients_in_class >= 2])
+    if len(classes) < 2:
+        found = ", ".join(f"{name} ({n})" for name, n in patients_in_class.head(8).items())
+        raise InputError(
+            f"{data.name}: accuracy needs two classes with at least 2 patients each. Patients "
+            f"per class in column '{label}': {found or 'none'}. Choose another class column."
+        )
+
+    rows = np.flatnonzero(labels.isin(classes))
+    codes = pd.Index(classes).get_indexer(pd.Index(labels.iloc[rows]))
+    patients = pd.factorize(patients[rows])[0]
+    # With more folds than this, holding a patient out tilts the training set against its class.
+    possible = min(folds, int(patients_in_class.max()))
+    rng = RandomState(seed)
+    assignments = np.array([_assign(codes, patients, possible, rng) for _ in range(repeats)])
+
+    notes = [
+        f"Class '{name}' is left out: its one patient cannot be both learnt from and tested."
+        for name in patients_in_class.index[patients_in_class < 2]
+    ]
+    if unlabelled := int(labels.isna().sum()):
+        notes.append(f"Left out for having no class: {counted(unlabelled, 'sample')}.")
+    if possible < folds:
+        notes.append(f"No class has over {possible} patients, so there are {possible} folds.")
+    return FoldPlan(
+        data.fingerprint, label, group, seed, rows, classes, codes, patients, assignments, (*notes,)
+    )
+
+
+def _patients(data: Dataset, group: str | None) -> Integers:
+    if group is None:
+        return near_duplicate_groups(data.values)
+    named = pd.factorize(data.labels(group))[0]
+    unnamed = named < 0
+    if unnamed.any():
+        guessed = near_duplicate_groups(data.values)
+        named[unnamed] = len(named) + np.arange(unnamed.sum())
+        # Only a sample without a patient may pull in its near-duplicates.
+        alone = -1 - np.arange(len(named))
+        named = merge_groupings(named, np.where(np.isin(guessed, guessed[unnamed]), guessed, alone))
+    return merge_groupings(named, exact_copies(data.values))
+
+
+def _assign(codes: Integers, patients: Integers, folds: int, rng: RandomState) -> Integers:
+    splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=rng)
+    assigned = np.empty(len(codes), dtype=int)
+    with warnings.catch_warnings():  # A small class may be absent from some test folds.
+        warnings.filterwarnings("ignore", "The least populated class")
+        for fold, (_, test) in enumerate(splitter.split(codes, codes, patients)):
+            assigned[test] = fold
+    return assigned
