@@ -1,7 +1,7 @@
 """The immutable, fingerprinted data set that every analysis starts from."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -13,8 +13,6 @@ from .errors import InputError
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
-Progress = Callable[[float], None]
-"""Told the finished share of some long work, from 0 to 1. It may raise to stop the work."""
 
 CLASS = "class"
 PATIENT = "patient"

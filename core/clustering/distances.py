@@ -44,9 +44,9 @@ DISTANCES: dict[str, Callable[[Floats], Floats]] = {
     "context-rank": _context_rank,
     "published": lambda values: _correlation(values) / 2,
     "correlation": _correlation,
-    "spearman": lambda values: _correlation(rankdata(values, axis=1)),
+    "spearman": lambda values: _correlation(rankdata(values, axis=1).astype(float)),
     "cosine": _cosine,
-    "euclidean": lambda values: squareform(pdist(values)),
+    "euclidean": lambda values: squareform(pdist(values)).astype(float),
 }
 
 

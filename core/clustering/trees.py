@@ -1,5 +1,7 @@
 """Building a cluster tree, and laying it out."""
 
+from typing import Literal, get_args
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.cluster import hierarchy
@@ -9,10 +11,13 @@ from ..dataset import Floats
 from ..errors import InputError
 from .distances import pairwise_distances
 
-LINKAGES = ("average", "complete", "single", "ward")
+Linkage = Literal["average", "complete", "single", "ward"]
+LINKAGES: tuple[Linkage, ...] = get_args(Linkage)
 
 
-def linkage(values: ArrayLike, distance: str = "context-rank", method: str = "average") -> Floats:
+def linkage(
+    values: ArrayLike, distance: str = "context-rank", method: Linkage = "average"
+) -> Floats:
     """A SciPy linkage matrix over the rows of `values`, which are used on the scale given.
 
     Bano and Rao's (2015) clustering as published is `distance="published"`, which is
@@ -29,8 +34,7 @@ def linkage(values: ArrayLike, distance: str = "context-rank", method: str = "av
     if method == "ward" and distance != "euclidean":
         # Ward needs a Euclidean distance, and 1 - cosine is half the square of one.
         distances = np.sqrt(2 * distances)
-    tree: Floats = hierarchy.linkage(distances, method)  # type: ignore[call-overload]
-    return tree
+    return np.asarray(hierarchy.linkage(distances, method))
 
 
 def branches(tree: Floats) -> Floats:

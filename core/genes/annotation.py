@@ -27,6 +27,13 @@ class Probe:
     guessed: bool
 
     @property
+    def title(self) -> str:
+        """The gene and the id, with a question mark after a guess."""
+        if not self.gene or self.gene.symbol == self.id:
+            return self.id
+        return f"{self.gene.symbol}{'?' if self.guessed else ''} ({self.id})"
+
+    @property
     def synonyms(self) -> tuple[str, ...]:
         names = (self.description, *(self.gene.synonyms if self.gene else ()))
         return tuple(filter(None, names))

@@ -23,6 +23,11 @@ class NameKind(IntEnum):
     ALIAS = 3
     DATABASE_ID = 4
 
+    @property
+    def phrase(self) -> str:
+        article = ("the", "a", "the", "an", "a")[self]
+        return f"{article} {self.name.replace('_', ' ').lower()}"
+
 
 @dataclass(frozen=True, slots=True)
 class Gene:

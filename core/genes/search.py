@@ -53,6 +53,11 @@ class ProbeIndex:
             if probe.gene:
                 self._columns_of[probe.gene.symbol].append(column)
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory held, apart from the dictionary, which is shared."""
+        return self._similarity.nbytes + 1_000 * len(self.probes)
+
     def search(self, keyword: str, measure: str = "cosine", limit: int = 50) -> SearchResult:
         """Probes with that id, then those of each gene so named, then the rest by similarity."""
         keyword = keyword.strip()

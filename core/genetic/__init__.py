@@ -2,6 +2,15 @@
 
 from .classifier import GeneticClassifier
 from .search import Evolution, evolve
+from .selection import GeneticSettings, Selection, select_panels
 from .settings import SearchSettings
 
-__all__ = ["Evolution", "GeneticClassifier", "SearchSettings", "evolve"]
+__all__ = [
+    "Evolution",
+    "GeneticClassifier",
+    "GeneticSettings",
+    "SearchSettings",
+    "Selection",
+    "evolve",
+    "select_panels",
+]

@@ -8,6 +8,7 @@ from sklearn.utils import check_random_state
 from ..dataset import Floats, Integers
 from ..errors import InputError
 from ..estimator import Classifier
+from ..progress import Progress, portion
 from .fitness import Discriminants
 from .search import evolve
 from .settings import SearchSettings
@@ -26,20 +27,23 @@ class GeneticClassifier(Classifier):
         runs: int = 10,
         random_state: int | np.random.RandomState | None = None,
         search: SearchSettings | None = None,
+        progress: Progress | None = None,
     ) -> None:
         self.n_features = n_features
         self.runs = runs
         self.random_state = random_state
         self.search = search
+        self.progress = progress
 
     def _learn(self, values: Floats, codes: Integers) -> None:
         if min(self.n_features, self.runs) < 1:
             raise InputError("The genetic algorithm needs at least 1 feature and 1 run.")
         data = Discriminants(values, codes)
         seed = check_random_state(self.random_state).randint(2**31 - 1)
+        search = self.search or SearchSettings()
         self.evolutions_ = [
-            evolve(data, self.n_features, self.search or SearchSettings(), rng)
-            for rng in np.random.default_rng(seed).spawn(self.runs)
+            evolve(data, self.n_features, search, rng, portion(self.progress, run, self.runs))
+            for run, rng in enumerate(np.random.default_rng(seed).spawn(self.runs))
         ]
         self.panels_ = np.array([evolution.panel for evolution in self.evolutions_])
         self.slopes_, self.intercepts_ = data.rules(self.panels_)

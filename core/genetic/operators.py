@@ -25,7 +25,8 @@ def uniform_crossover(mothers: Integers, fathers: Integers, rng: Generator) -> I
 
 def gaussian_mutation(parents: Integers, deviation: float, total: int, rng: Generator) -> Integers:
     """Moves every index. One that leaves the range wraps round, so the ends are not favoured."""
-    return (parents + np.rint(rng.normal(0, deviation, parents.shape)).astype(int)) % total
+    moves: Integers = np.rint(rng.normal(0, deviation, parents.shape)).astype(int)
+    return (parents + moves) % total
 
 
 def make_distinct(panels: Integers, total: int, rng: Generator) -> Integers:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..dataset import Floats, Integers
+from ..progress import Progress
 from . import operators
 from .fitness import Discriminants
 from .settings import SearchSettings
@@ -20,7 +21,13 @@ class Evolution:
     mean: Floats
 
 
-def evolve(data: Discriminants, size: int, settings: SearchSettings, rng: Generator) -> Evolution:
+def evolve(
+    data: Discriminants,
+    size: int,
+    settings: SearchSettings,
+    rng: Generator,
+    progress: Progress | None = None,
+) -> Evolution:
     """Searches for the fittest panel of `size` features, or takes all if there are no more."""
     total = data.features
     if total <= size:
@@ -39,6 +46,8 @@ def evolve(data: Discriminants, size: int, settings: SearchSettings, rng: Genera
         champions.append(population[0])
         if generation == settings.generations or generation - np.argmin(best) >= settings.stall:
             break
+        if progress:
+            progress(generation / settings.generations)
         children = _breed(population, generation, total, settings, rng)
         population = np.concatenate([population[: settings.elite], children])
         fitness = np.concatenate([fitness[: settings.elite], data.fitness(children)])

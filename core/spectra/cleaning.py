@@ -11,7 +11,7 @@ from . import steps
 
 FEWEST_PROFILE_POINTS = 500
 REFERENCE_WIDTH = 42  # At half height, in the serum example.
-CLEANED = "Each spectrum was square-rooted, smoothed, freed of its baseline and scaled to one area."
+CLEANED = "Each spectrum is square-rooted, smoothed, freed of its baseline and scaled to one area."
 
 
 @dataclass(frozen=True)
@@ -69,4 +69,4 @@ def clean_spectra(data: Dataset, windows: Windows | None = None) -> Dataset:
                 "Remove it from the file."
             )
         spectrum[:] = signal * ((mz[-1] - mz[0]) / steps.ion_current(signal, mz))
-    return data.replace(values=cleaned, features=data.features[kept], notes=(*data.notes, CLEANED))
+    return data.replace(values=cleaned, features=data.features[kept])

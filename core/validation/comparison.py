@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 from sklearn.metrics import confusion_matrix
 
-from ..dataset import Dataset, Integers, Progress
+from ..dataset import Dataset, Integers
+from ..progress import Progress
 from ..spectra import clean_spectra
 from .crossvalidation import cross_validate
 from .folds import FoldPlan, plan_folds

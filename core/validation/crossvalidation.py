@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from ..dataset import Dataset, Integers, Progress
+from ..dataset import Dataset, Integers
 from ..errors import InputError
 from ..expression import Preprocessor
+from ..progress import Progress, portion
 from .folds import FoldPlan
 
 
@@ -23,23 +24,23 @@ def cross_validate(
         raise InputError(f"These folds were planned for other data than {data.name}.")
     predictions = {name: np.empty_like(plan.assignments) for name in classifiers}
     splits = list(plan.splits())
-    for done, (repeat, train, test) in enumerate(splits, start=1):
+    for number, (repeat, train, test) in enumerate(splits):
         preprocessor = Preprocessor()
         training = preprocessor.fit_transform(data.values[plan.rows[train]])
         held_out = preprocessor.transform(data.values[plan.rows[test]])
+        # With one seed for all folds, one lucky start would colour the whole figure.
+        seed = int(np.random.SeedSequence([plan.seed, number]).generate_state(1)[0])
+        report = portion(progress, number, len(splits))
         for name, classifier in classifiers.items():
-            fitted = _seeded(classifier, plan.seed, done).fit(training, plan.codes[train])
-            predictions[name][repeat, test] = fitted.predict(held_out)
-        if progress:
-            progress(done / len(splits))
+            fresh = _copy_with(classifier, random_state=seed, progress=report)
+            predictions[name][repeat, test] = fresh.fit(training, plan.codes[train]).predict(
+                held_out
+            )
+        report(1)
     return predictions
 
 
-def _seeded(classifier: Any, seed: int, fold: int) -> Any:
-    """A fresh copy. With one seed for all folds, one lucky start would colour the whole figure."""
-    fresh = clone(classifier)
-    if "random_state" in fresh.get_params():
-        fresh.set_params(
-            random_state=int(np.random.SeedSequence([seed, fold]).generate_state(1)[0])
-        )
-    return fresh
+def _copy_with(classifier: Any, **settings: object) -> Any:
+    """An unfitted copy, with those of the settings that it has."""
+    known = classifier.get_params()
+    return clone(classifier).set_params(**{k: v for k, v in settings.items() if k in known})

@@ -98,7 +98,7 @@ def plan_folds(
 def _patients(data: Dataset, group: str | None) -> Integers:
     if group is None:
         return near_duplicate_groups(data.values)
-    named = pd.factorize(data.labels(group))[0]
+    named: Integers = pd.factorize(data.labels(group))[0]
     unnamed = named < 0
     if unnamed.any():
         guessed = near_duplicate_groups(data.values)

@@ -1,0 +1,1 @@
+"""Streamlit pieces that pages share. Only they touch `st.session_state`."""

@@ -1,0 +1,35 @@
+"""Colours and titles that all charts share."""
+
+from itertools import cycle
+
+import altair as alt
+import pandas as pd
+
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart
+
+# Okabe and Ito's colour-blind-safe palette, then Paul Tol's. Red is kept for chosen peaks.
+CLASS_COLOURS = (
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#F0E442",
+    "#882255", "#332288", "#999933", "#44AA99", "#D55E00", "#117733",
+)  # fmt: skip
+ACCENT = "#0072B2"
+RED = "#D7191C"
+GREY = "#7A8088"  # Legible on a light and on a dark page.
+NO_CLASS = "(no class)"
+
+# The charts bound their own size.
+alt.data_transformers.disable_max_rows()
+
+
+def class_colour(labels: "pd.Series[str]", title: str | None = None) -> alt.Color:
+    """Colour by the field `class`. Give every sample's label, so a class keeps its colour."""
+    colours = dict(zip(sorted(labels.dropna().unique()), cycle(CLASS_COLOURS)))
+    if labels.hasnans:
+        colours[NO_CLASS] = "#BBBBBB"
+    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
+    return alt.Color("class:N", scale=scale, legend=alt.Legend(title=title, symbolOpacity=1))
+
+
+def heading(text: str, subtitle: str) -> alt.Title:
+    """The subtitle names the data, so that an exported figure says what it shows."""
+    return alt.Title(text, subtitle=subtitle, anchor="start", subtitleColor=GREY, offset=12)

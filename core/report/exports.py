@@ -1,0 +1,51 @@
+"""Tables and figures as files."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ..charts import Chart
+
+EXPORT_WIDTH = 900
+_FORMULA = re.compile(r"\s*[=+\-@]")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A finished chart. As text it cannot be changed, and costs little to show again."""
+
+    vega_lite: str
+
+    @staticmethod
+    def of(chart: Chart) -> "Figure":
+        return Figure(json.dumps(chart.to_dict(validate=False)))
+
+    @property
+    def spec(self) -> dict[str, Any]:
+        return dict(json.loads(self.vega_lite))
+
+    def export(self, file_type: str) -> bytes:
+        """The figure as "svg", "png" or "pdf"."""
+        import vl_convert  # Slow to load, and needed only on a click.
+
+        spec = self.spec | {"width": EXPORT_WIDTH, "padding": 16}
+        if file_type == "svg":
+            return vl_convert.vegalite_to_svg(spec).encode()
+        if file_type == "pdf":
+            return bytes(vl_convert.vegalite_to_pdf(spec))
+        return vl_convert.vegalite_to_png(spec, scale=2)
+
+
+def table_csv(table: pd.DataFrame) -> bytes:
+    """The columns as CSV that Excel opens as UTF-8, and in which no text runs as a formula."""
+    safe = table.rename(columns=_inert).apply(
+        lambda column: column if pd.api.types.is_numeric_dtype(column) else column.map(_inert)
+    )
+    return safe.to_csv(index=False).encode("utf-8-sig")
+
+
+def _inert(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -1,0 +1,94 @@
+import pandas as pd
+import streamlit as st
+
+from core.report.findings import accuracy_finding, folds_finding
+from core.validation import METHODS
+from core.workspace import figures, steps
+from pages.widgets import needs, output
+from pages.widgets.background import Background
+from pages.widgets.settings import validation_design
+from pages.widgets.text import finding, literal
+
+METRICS = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy"}
+DESCRIPTIONS = {
+    "RBHCA": "The most similar cluster of training samples, on features that it selects",
+    "NNGE": "The nearest box around training samples, on all features",
+    "IBL": "The nearest training sample, on all features",
+    "GA": "Discriminant analysis on 10 evolved panels of 20 features",
+    "SVM": "A linear support vector machine, on all features",
+    "Majority": "Always the commonest class: the score to beat",
+}
+
+st.title("Accuracy comparison")
+current = needs.data("leukemia", "colon")
+label = needs.classes(current, "leukemia", "colon")
+data, cache = current.data, current.cache
+
+with st.expander("Settings", icon=":material/tune:"):
+    wanted = st.multiselect(
+        "Methods", list(METHODS), list(METHODS), key="methods", persist_state="session"
+    )
+    design = validation_design(label, current.group, "accuracy", folds=10, repeats=3)
+with st.spinner("Dealing the folds"):
+    plan = steps.fold_plan(cache, data, design)
+
+jobs, ready = Background("accuracy"), set()
+for method in sorted(METHODS, key=lambda name: name == "GA"):  # The slowest goes last.
+    if method not in wanted:
+        jobs.stop(method)
+    elif jobs.result(method, steps.predictions, data, design, method) is not None:
+        ready.add(method)
+with st.container():
+    jobs.show_progress()
+if not wanted:
+    st.info("Choose at least one method under Settings.")
+if not ready:
+    st.stop()
+
+methods = tuple(method for method in METHODS if method in ready)
+comparison = steps.comparison(cache, data, design, methods)
+finding(accuracy_finding(comparison))
+st.caption(literal(folds_finding(plan)))
+
+metric = st.segmented_control(
+    "Measure",
+    list(METRICS),
+    default="accuracy",
+    required=True,
+    format_func=METRICS.__getitem__,
+    help="Balanced accuracy counts each class equally, however few samples it has.",
+    key="metric",
+    persist_state="session",
+)
+output.figure(figures.accuracy(cache, data, design, methods, metric), data, "Accuracy")
+
+percent = 100 * comparison.summary
+table = pd.DataFrame({"Method": percent.index}, percent.index)
+for column, title in METRICS.items():
+    table[f"{title} (%)"] = percent[column].round(1)
+    table[f"{title}: 95% interval"] = [
+        f"{low:.0f} to {high:.0f}"
+        for low, high in percent[[f"{column}_low", f"{column}_high"]].to_numpy()
+    ]
+output.table(
+    table.assign(**{"How it decides": percent.index.map(DESCRIPTIONS)}), data, "Accuracy table"
+)
+
+st.subheader("Confusion matrices")
+st.caption("Samples, averaged over the repeats. Correct answers lie on the diagonal.")
+across = 3 if len(plan.classes) <= 3 else 2
+for start in range(0, len(methods), across):
+    for place, method in zip(st.columns(across, gap="large"), methods[start:], strict=False):
+        with place:
+            output.figure(
+                figures.confusion(cache, data, design, method), data, f"{method} confusion"
+            )
+
+if plan.patient_count < len(plan.rows):
+    with st.expander("Samples that stay in one fold"):
+        together = pd.DataFrame(
+            {"Group": plan.patients + 1, "Sample": data.samples.index[plan.rows]}
+        )
+        output.table(
+            together[together["Group"].duplicated(keep=False)].sort_values("Group"), data, "Groups"
+        )

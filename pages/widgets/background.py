@@ -1,0 +1,59 @@
+"""Running steps as jobs, with a progress bar each."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from core.workspace import Job
+from core.workspace.cache import step_key
+
+from . import session
+
+POLL_SECONDS = 0.5
+
+R = TypeVar("R")
+
+
+class Background:
+    """One page's jobs. Ask for each result, then call `show_progress`."""
+
+    def __init__(self, page: str) -> None:
+        self._page = page
+        self._workspace = session.workspace()
+        self._running: dict[str, Job[Any]] = {}
+
+    def result(self, title: str, step: Callable[..., R], *args: object) -> R | None:
+        """The step's result, or None while it runs. Asking with new arguments cancels the old."""
+        cache = self._workspace.cache
+        if step_key(step, args) in cache:
+            self.stop(title)
+            return step(cache, *args)
+        job = self._workspace.start(self._slot(title), step, *args)
+        if job.future.done():
+            self.stop(title)  # So that a failed job is tried afresh.
+            return job.future.result()
+        self._running[title] = job
+        return None
+
+    def stop(self, title: str) -> None:
+        self._workspace.stop(self._slot(title))
+
+    def show_progress(self) -> None:
+        """Bars for the running jobs. The page reruns as soon as one of them ends."""
+
+        @st.fragment(run_every=POLL_SECONDS)
+        def bars() -> None:
+            session.workspace()  # Someone is watching, so the workspace is not idle.
+            if any(job.future.done() for job in self._running.values()):
+                st.rerun()
+            for column, (title, job) in zip(
+                st.columns(len(self._running)), self._running.items(), strict=True
+            ):
+                column.progress(job.share_done, f"{title}: {job.share_done:.0%}")
+
+        if self._running:
+            bars()
+
+    def _slot(self, title: str) -> tuple[str, str, str]:
+        return session.tab_id(), self._page, title

@@ -1,0 +1,93 @@
+"""Groups of settings, which keep their values from page to page."""
+
+from typing import TypeVar
+
+import streamlit as st
+
+from core.genetic import GeneticSettings, SearchSettings
+from core.workspace.steps import Design
+
+N = TypeVar("N", int, float)
+
+
+def number(label: str, low: N, high: N, default: N, key: str, help: str | None = None) -> N:
+    step = 1 if isinstance(default, int) else 0.05
+    value = st.number_input(
+        label, low, high, default, step, key=key, help=help, persist_state="session"
+    )
+    return type(default)(value)
+
+
+def validation_design(label: str, group: str | None, page: str, folds: int, repeats: int) -> Design:
+    with st.container(horizontal=True):
+        return Design(
+            label,
+            group,
+            number("Folds", 2, 50, folds, f"{page}_folds", "Each fold is held out in turn."),
+            number("Repeats", 1, 20, repeats, f"{page}_repeats", "Each deals the folds anew."),
+            number("Seed", 0, 999_999, 0, f"{page}_seed", "The same seed gives the same result."),
+        )
+
+
+def genetic_settings() -> GeneticSettings:
+    usual = GeneticSettings()
+    search = usual.search
+    with st.container(horizontal=True):
+        size = number("Panel size", 1, 100, usual.n_features, "ga_size", "Features in a panel.")
+        runs = number(
+            "Runs",
+            1,
+            50,
+            usual.runs,
+            "ga_runs",
+            "Independent panels whose scores are averaged. As published, 1.",
+        )
+        population = number(
+            "Population", 2, 1000, search.population, "ga_population", "Panels in each generation."
+        )
+        generations = number("Generations", 1, 1000, search.generations, "ga_generations")
+        stall = number(
+            "Stall limit",
+            1,
+            1000,
+            search.stall,
+            "ga_stall",
+            "Stop after this many generations without a better panel.",
+        )
+    with st.container(horizontal=True):
+        elite = number(
+            "Elite",
+            0,
+            100,
+            search.elite,
+            "ga_elite",
+            "The best panels that survive unchanged. Parents are drawn by "
+            "stochastic universal sampling, with chances of 1 / √rank.",
+        )
+        crossover = number(
+            "Crossover share",
+            0.0,
+            1.0,
+            search.crossover,
+            "ga_crossover",
+            "Children made by uniform crossover. The rest are made by Gaussian mutation.",
+        )
+        scale = number(
+            "Mutation scale",
+            0.0,
+            5.0,
+            search.scale,
+            "ga_scale",
+            "The first mutations' deviation, as a share of the whole axis.",
+        )
+        shrink = number(
+            "Mutation shrink",
+            0.0,
+            1.0,
+            search.shrink,
+            "ga_shrink",
+            "How much of that deviation is gone by the last generation.",
+        )
+    return GeneticSettings(
+        size, runs, SearchSettings(population, generations, stall, elite, crossover, scale, shrink)
+    )
