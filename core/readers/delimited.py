@@ -1,0 +1,141 @@
+"""Plain tables in either orientation: CSV, TSV, R's and MetaboAnalyst's, and workbook sheets."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import DESCRIPTION, MZ, SYMBOL
+from . import vocabulary as words
+from .grid import Grid
+from .layout import Layout, Side, picked
+from .numbers import Numbers, choose_decimal
+from .orientation import choose_orientation, guess_orientation
+from .source import Source
+from .table import Table, frame
+
+_ABOUT_SAMPLES = words.LABEL | words.COVARIATE
+_MOST_CODED_CLASSES = 5
+
+
+def read_grid(source: Source, grid: Grid, sheet: pd.DataFrame | None, decimal: str = "") -> Table:
+    layout = Layout(Numbers(source, grid, decimal or choose_decimal(source, grid)))
+    rows, columns = layout.rows, layout.columns
+    for side, other in ((rows, columns), (columns, rows)):
+        _drop_summary(source, side)
+        _drop_units(source, other)
+    _use_second_header(source, columns)
+    in_rows = choose_orientation(source, guess_orientation(layout, sheet)) == "rows"
+    samples, features = (rows, columns) if in_rows else (columns, rows)
+    _move_numeric_details(layout, samples, features, has_sheet=sheet is not None)
+    if samples.ids and not samples.details and words.is_grouping(samples.ids):
+        samples.details["sample name"] = samples.ids
+    values = layout.numbers.measurements(rows.positions, columns.positions, layout.names)
+    table = Table(values if in_rows else values.T, _frame(samples), _frame(features))
+    _name_feature_columns(source, table)
+    _add_mz(table, is_named=layout.corner in words.MASS)
+    return table
+
+
+def _frame(side: Side) -> pd.DataFrame:
+    return frame(len(side.positions) if side.ids is None else side.ids, side.details)
+
+
+def _remove(side: Side, index: int) -> None:
+    del side.positions[index]
+    for entries in (side.ids or [], *side.details.values()):
+        del entries[index : index + 1]
+
+
+def _drop_summary(source: Source, side: Side) -> None:
+    while side.ids and len(side.ids) > 1 and side.ids[-1] in words.TOTAL:
+        source.note(f"'{side.ids[-1]}' was taken for a summary of the values, and left out.")
+        _remove(side, len(side.ids) - 1)
+
+
+def _drop_units(source: Source, side: Side) -> None:
+    for name, cells in list(side.details.items()):
+        if name in words.UNITS or all(re.fullmatch(r"[(\[].*[)\]]", cell) for cell in cells):
+            source.note(f"'{name}' was taken for units of measurement, and left out.")
+            del side.details[name]
+
+
+def _use_second_header(source: Source, columns: Side) -> None:
+    """Where groups stand above the names, the names are the ids."""
+    if not columns.ids or len(set(columns.ids)) == len(columns.ids):
+        return
+    for name, cells in list(columns.details.items())[:1]:
+        if len(set(cells)) == len(cells):
+            source.note("The second row was taken for the names, and the first for their groups.")
+            del columns.details[name]
+            columns.ids, columns.details["top row"] = cells, columns.ids
+
+
+def _move_numeric_details(layout: Layout, samples: Side, features: Side, has_sheet: bool) -> None:
+    """Take coded classes, batches and the like from among the features."""
+    source, grid, in_rows = layout.source, layout.grid, samples is layout.rows
+    kind = "column" if in_rows else "row"
+    numbers = (
+        features.positions if in_rows else [grid.line_numbers[i] - 1 for i in features.positions]
+    )
+    names = features.ids or [f"{kind} {number + 1}" for number in numbers]
+    label = source.options.label
+    found = [i for i, name in enumerate(names) if name == label or name in _ABOUT_SAMPLES]
+    if not (found or samples.details or has_sheet) and label is None:
+        found = _coded_class(layout, samples, features)
+    details = {}
+    for index in found:
+        position = features.positions[index]
+        cells = grid.column(position) if in_rows else grid.row(position)
+        details[names[index]] = picked(cells, samples.positions)
+        source.note(f"'{names[index]}' was taken to describe the samples, not to be a feature.")
+    for index in reversed(found):
+        _remove(features, index)
+    samples.details |= details
+
+
+def _coded_class(layout: Layout, samples: Side, features: Side) -> list[int]:
+    """The last or first feature, if it alone is a few whole numbers that each repeat."""
+    values = layout.numbers.values if samples is layout.rows else layout.numbers.values.T
+    ends = [len(features.positions) - 1, 0]
+    inner = values[np.ix_(samples.positions[:50], features.positions[1:-1][:50])]
+    if (inner[np.isfinite(inner)] % 1 != 0).sum() <= inner.size / 2:
+        return []
+    for index in ends:
+        codes, counts = np.unique(
+            values[samples.positions, features.positions[index]], return_counts=True
+        )
+        is_code = np.isin(codes, np.arange(-1, _MOST_CODED_CLASSES + 1)).all()
+        if is_code and len(codes) > 1 and counts.min() > 1:
+            return [index]
+    return []
+
+
+def _name_feature_columns(source: Source, table: Table) -> None:
+    features = table.features
+    names = list(features.columns)
+    if not names:
+        return
+    symbol = words.SYMBOL.first(names) or words.Heading("genes?").first(names)
+    wordy = (n for n in names if n != symbol and features[n].str.contains(" ").mean() > 0.5)
+    guess = words.DESCRIPTION.first(names) or next(wordy, "")
+    description = source.decide("description_column", "Descriptions", guess, [*names, ""])
+    roles = {name: role for name, role in ((symbol, SYMBOL), (description, DESCRIPTION)) if name}
+    displaced = {name: f"{name} (file)" for name in (SYMBOL, DESCRIPTION, MZ)}
+    table.features = features.rename(columns=displaced | roles)
+
+
+def _add_mz(table: Table, is_named: bool) -> None:
+    """Feature ids are an m/z axis if they are called so, or run in order with fractions."""
+    with suppress(ValueError):
+        ids = table.features.index.astype("str")
+        bare = ids.str.replace(r"(?i)^(m[/_.]?z[ _=]?|X)", "", regex=True)
+        mz = bare.str.replace(",", ".").to_numpy(float)
+        steps = np.diff(mz)
+        in_order = len(mz) > 2 and ((steps > 0).all() or (steps < 0).all())
+        # Chemical shifts and times also run in order, but stay small.
+        is_axis = in_order and (mz % 1 != 0).any() and mz.max() > 50
+        is_named = is_named or bool(ids.str.match(r"(?i)m[/_.]?z").all())
+        if np.isfinite(mz).all() and (is_named or is_axis):
+            table.features[MZ] = mz

@@ -1,0 +1,96 @@
+"""Finding the table in delimited text: its separator, and where it starts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from .grid import Grid, Row, cells_of, rectangle, split_rows
+from .options import SEPARATORS
+from .source import Source, counted
+from .vocabulary import ANY_ID, is_number_like
+
+_MOST_TITLE_ROWS = 100
+
+
+def choose_separator(source: Source) -> str:
+    """The separator that gives a steady number of cells, and the most numbers."""
+    lines = source.lines
+    spread = lines[:10] + lines[10 :: max(len(lines) // 20, 1)]
+    spread = [line for line in spread if not line.startswith("# ")]
+
+    def merit(separator: str) -> float:
+        rows = split_rows(spread, separator)
+        length = _commonest(row.length for row in rows)
+        if length < 2:
+            return 0
+        cells = [cell.strip() for row in rows for cell in row.text.split(separator, 30)[:30]]
+        steadiness = fmean(row.length == length for row in rows)
+        # Spaces also part the words and numbers of ordinary text.
+        handicap = 0.25 if separator == " " else 0
+        return steadiness + fmean(map(is_number_like, filter(None, cells))) - handicap
+
+    return source.decide("separator", "Separator", max(SEPARATORS, key=merit), SEPARATORS)
+
+
+def find_grid(source: Source, lines: Sequence[str], separator: str, *, pad: bool = False) -> Grid:
+    """The table without what stands above and below it, and with R's short header filled in."""
+    rows = split_rows(lines, separator)
+    if rows and any(
+        not line.strip(separator + " ") for line in lines[rows[0].line : rows[-1].line]
+    ):
+        source.note("Blank rows were skipped.")
+    rows = [row for row in rows if not row.text.startswith(("```", "sep="))]
+    if not rows:
+        raise source.error("the file holds no table. Export it again.")
+    usual = _commonest(row.reach for row in rows if not row.text.startswith("# "))
+    rows = _without_titles(source, rows, separator, usual)
+    while not pad and len(rows) > 2 and rows[-1].length == 1 < usual:
+        last = rows.pop()
+        source.note(f"Row {last.line} ('{last.text[:40]}') has no values and was skipped.")
+    longest = max(row.reach for row in rows)
+    width = min(_commonest(row.length for row in rows[1:] or rows), longest)
+    if rows[0].reach == width - 1 and _is_short_header(rows[0], rows[1], separator):
+        source.note("The header is one cell short, as R writes it: the first column holds the ids.")
+        rows[0] = replace(
+            rows[0], text=separator + rows[0].text, length=rows[0].length + 1, reach=width
+        )
+    return rectangle(source, rows, separator, max(width, rows[0].reach), pad=pad)
+
+
+def _commonest(counts: Iterable[int]) -> int:
+    tally = Counter(counts)
+    return max(tally, key=lambda count: (tally[count], count), default=0)
+
+
+def _without_titles(source: Source, rows: list[Row], separator: str, usual: int) -> list[Row]:
+    start = 0
+    for index, row in enumerate(rows[: min(_MOST_TITLE_ROWS, len(rows) - 1)]):
+        cells = cells_of(row.text, separator)
+        filled = [cell for cell in cells if cell]
+        numbers = sum(map(is_number_like, filled))
+        is_comment = row.text.startswith("# ") or (row.text[0] == "#" and row.reach < usual)
+        is_header = not cells[0] and len(filled) >= usual - 1
+        is_sparse = len(filled) * 2 <= usual and numbers <= 1 and not is_header
+        stands_apart = rows[index + 1].line > row.line + 1 and row.reach < usual and numbers <= 1
+        if is_comment or is_sparse or stands_apart:
+            start = index + 1
+        elif row.reach >= usual:
+            break
+    if start:
+        source.note(
+            f"Skipped {counted(start, 'row')} above the table, "
+            f"starting with '{' '.join(cells_of(rows[0].text, separator)).strip()[:40]}'."
+        )
+    return rows[start:]
+
+
+def _is_short_header(first: Row, second: Row, separator: str) -> bool:
+    names = cells_of(first.text, separator)
+    if not names[0] or names[0] in ANY_ID:
+        return False
+    if first.length < second.length:
+        return True
+    # A spreadsheet pads the short header at the wrong end.
+    first_id = cells_of(second.text, separator)[0]
+    return not any(map(is_number_like, [*names, first_id]))

@@ -1,0 +1,97 @@
+"""Excel workbooks. Each sheet is read as a plain table."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+
+import pandas as pd
+
+from .delimited import read_grid
+from .dialect import find_grid
+from .sample_sheet import looks_like_sheet, matched_share, read_sheet
+from .source import CUT_SHORT, Source
+from .table import Table
+
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def recognises(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", _OLD_EXCEL))
+
+
+def read(source: Source, sheet: pd.DataFrame | None) -> Table:
+    pages = _pages(source)
+    largest = max(pages, key=lambda name: sum(map(len, pages[name])))
+    name = source.decide("sheet", "Sheet", largest, pages)
+    grid = find_grid(source, pages.pop(name), "\t")
+    own_sheets = _sample_sheets(source, pages) if sheet is None else {}
+    ids = [*grid.row(0), *grid.column(0)]
+    found = next((key for key, own in own_sheets.items() if matched_share(ids, own)), None)
+    if found:
+        source.note(f"The sheet '{found}' was read as the sample sheet.")
+    own = own_sheets[found] if found else None
+    if pages.keys() - {found}:
+        source.note(f"The values were read from the sheet '{name}' only.")
+    return replace(read_grid(source, grid, sheet if own is None else own), sheet=own)
+
+
+def read_samples(source: Source) -> pd.DataFrame:
+    pages = _pages(source)
+    first = next(iter(_sample_sheets(source, pages) or pages))
+    if len(pages) > 1:
+        source.note(f"The sheet '{first}' was read as the sample sheet.")
+    return read_sheet(source, find_grid(source, pages[first], "\t", pad=True))
+
+
+def _sample_sheets(source: Source, pages: dict[str, list[str]]) -> dict[str, pd.DataFrame]:
+    sheets = {}
+    for name, lines in pages.items():
+        # What is wrong with a sheet of remarks is no concern of the reading.
+        with source.trial():
+            grid = find_grid(source, lines, "\t", pad=True)
+            if looks_like_sheet(grid):
+                sheets[name] = read_sheet(source, grid)
+    return sheets
+
+
+def _pages(source: Source) -> dict[str, list[str]]:
+    """The sheets that hold anything, as tab-separated lines."""
+    from python_calamine import CalamineWorkbook
+
+    if not source.data.startswith(_OLD_EXCEL):
+        _check_archive(source)
+    pages = {}
+    with CalamineWorkbook.from_filelike(io.BytesIO(source.data)) as book:
+        for name in book.sheet_names:
+            page = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = page.to_python(skip_empty_area=False)
+            lines = ["\t".join(map(_as_text, row)) for row in rows]
+            if any(map(str.strip, lines)):
+                pages[name] = lines
+    if not pages:
+        raise source.error("every sheet is empty. Save the workbook again, with its table.")
+    return pages
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    text = re.sub(r"[\t\r\n]", " ", str(cell))
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+
+
+def _check_archive(source: Source) -> None:
+    """Apply the limits from the archive's index and each sheet's first bytes."""
+    if not zipfile.is_zipfile(io.BytesIO(source.data)):
+        raise source.error(f"the workbook is damaged. {CUT_SHORT}")
+    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+        if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
+            raise source.error("it is a zip archive. Unpack it, and give the files inside.")
+        source.check_unpacked(sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                extent = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', member.read(4096))
+            if extent:
+                width = sum(26**i * (letter - 64) for i, letter in enumerate(extent[1][::-1]))
+                source.check_cells(width * int(extent[2]))

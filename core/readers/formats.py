@@ -1,0 +1,76 @@
+"""Recognising a file by its content, and handing it to its format's reader."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import pandas as pd
+
+from . import annotation, arff, c45, cls, counts, excel, gct, geo, matlab, orange, res
+from .attributes import Attribute
+from .delimited import read_grid
+from .dialect import choose_separator, find_grid
+from .grid import Grid
+from .sample_sheet import looks_like_sheet, read_sheet
+from .source import Source
+from .table import Table, is_numbered
+
+Purpose = Literal["values", "samples", "annotation", "names"]
+
+_NAMED_TEXT_FORMATS = (
+    (gct.recognises, gct.read),
+    (res.recognises, res.read),
+    (geo.recognises, geo.read),
+    (arff.recognises, arff.read),
+    (orange.recognises, orange.read),
+    (counts.recognises, counts.read),
+)
+_LINES_TO_TELL_A_SHEET = 5_000
+
+
+def purpose_of(source: Source, *, may_be_sheet: bool) -> Purpose:
+    if matlab.recognises(source.data) or excel.recognises(source.data):
+        return "values"
+    lines = source.lines
+    if annotation.recognises(lines):
+        return "annotation"
+    if any(recognises(lines) for recognises, _ in _NAMED_TEXT_FORMATS):
+        return "values"
+    if cls.recognises(lines):
+        return "samples"
+    if c45.recognises(lines):
+        return "names"
+    is_sheet = False
+    if may_be_sheet and len(lines) <= _LINES_TO_TELL_A_SHEET:
+        with source.trial():
+            is_sheet = looks_like_sheet(_plain_grid(source, pad=True))
+    return "samples" if is_sheet else "values"
+
+
+def read_values(source: Source, sheet: pd.DataFrame | None, names: Sequence[Attribute]) -> Table:
+    """`sheet` helps to find the samples. `names` are the columns that a .names file declares."""
+    if matlab.recognises(source.data):
+        return matlab.read(source)
+    if excel.recognises(source.data):
+        return excel.read(source, sheet)
+    for recognises, read in _NAMED_TEXT_FORMATS:
+        if recognises(source.lines):
+            return read(source)
+    if names:
+        return c45.read(source, names)
+    table = read_grid(source, _plain_grid(source), sheet)
+    if len(table.samples) == 1 and is_numbered(table.samples):
+        table.samples.index = pd.Index([counts.sample_name(source)])
+    return table
+
+
+def read_sample_file(source: Source) -> pd.DataFrame:
+    """A sample sheet by id, or the numbered rows of a CLS file."""
+    if excel.recognises(source.data):
+        return excel.read_samples(source)
+    if cls.recognises(source.lines):
+        return cls.read(source)
+    return read_sheet(source, _plain_grid(source, pad=True))
+
+
+def _plain_grid(source: Source, *, pad: bool = False) -> Grid:
+    return find_grid(source, source.lines, choose_separator(source), pad=pad)

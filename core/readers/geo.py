@@ -1,0 +1,89 @@
+"""GEO's series matrices and GDS data sets, with what they say about their samples."""
+
+from collections import defaultdict
+
+from ..dataset import DESCRIPTION, SYMBOL
+from .grid import Grid, cells_of, split_rows, tab_grid
+from .numbers import Numbers
+from .source import CUT_SHORT, Source
+from .table import Table, frame
+
+_SAMPLE_FIELDS = {"title": "title", "source_name_ch1": "source", "description": "description"}
+_GDS_FEATURE_COLUMNS = {"IDENTIFIER": SYMBOL, "Gene symbol": SYMBOL, "Gene title": DESCRIPTION}
+
+
+def recognises(lines: list[str]) -> bool:
+    return lines[0].lstrip('"').startswith(("!Series_", "!Sample_", "^DATABASE", "^DATASET"))
+
+
+def read(source: Source) -> Table:
+    if any(line.startswith("^SAMPLE") for line in source.lines):
+        raise source.error("it is a SOFT family file. Download the series matrix from GEO instead.")
+    is_series = not source.lines[0].startswith("^")
+    grid = marked_grid(source, "series_matrix" if is_series else "dataset")
+    if len(grid) < 2:
+        raise source.error(
+            "this GEO record describes its samples but has no values, as is usual for sequencing. "
+            "Download the table of counts from the supplementary files on its GEO page."
+        )
+    headings, rows = grid.row(0), range(1, len(grid))
+    columns = [j for j, name in enumerate(headings) if j and (is_series or name.startswith("GSM"))]
+    ids = [headings[j] for j in columns]
+    about_samples = _characteristics(source, ids) if is_series else _subsets(source, ids)
+    about_features = {
+        role: grid.column(headings.index(name), rows)
+        for name, role in _GDS_FEATURE_COLUMNS.items()
+        if name in headings
+    }
+    return Table(
+        Numbers(source, grid).measurements(rows, columns, headings).T,
+        frame(ids, about_samples),
+        frame(grid.column(0, rows), about_features),
+    )
+
+
+def marked_grid(source: Source, kind: str, *, pad: bool = False) -> Grid:
+    """The table between a SOFT file's begin and end marks."""
+    marks = {line.strip().lower(): i for i, line in enumerate(source.lines) if line[:1] == "!"}
+    for mark in (begin := f"!{kind}_table_begin", end := f"!{kind}_table_end"):
+        if mark not in marks:
+            raise source.error(f"the line {mark} is absent. {CUT_SHORT}")
+    return tab_grid(source, marks[begin] + 1, marks[end], pad=pad)
+
+
+def _characteristics(source: Source, ids: list[str]) -> dict[str, list[str]]:
+    traits: dict[str, list[str]] = defaultdict(lambda: [""] * len(ids))
+    fields: dict[str, list[str]] = {}
+    for row in split_rows([line for line in source.lines if line.startswith("!Sample_")], "\t"):
+        name, *cells = cells_of(row.text, "\t")
+        name, cells = name.removeprefix("!Sample_"), (cells + [""] * len(ids))[: len(ids)]
+        if name == "geo_accession" and cells != ids:
+            raise source.error(
+                "the samples in its !Sample_ rows are not those of its table. Download it again."
+            )
+        if name in _SAMPLE_FIELDS:
+            fields.setdefault(_SAMPLE_FIELDS[name], cells)
+        elif name.startswith("characteristics"):
+            # A row may hold a different trait for each sample.
+            for sample, cell in enumerate(cells):
+                trait, _, entry = cell.partition(":") if ":" in cell else (name, "", cell)
+                if cell:
+                    trait = trait.strip() + (" (channel 2)" if name.endswith("2") else "")
+                    traits[trait][sample] = entry.strip()
+    return traits | {name: cells for name, cells in fields.items() if name not in traits}
+
+
+def _subsets(source: Source, ids: list[str]) -> dict[str, list[str]]:
+    subsets: list[dict[str, str]] = []
+    for line in source.lines:
+        if line.startswith("^SUBSET"):
+            subsets.append({})
+        elif line.startswith("!subset_") and subsets:
+            name, _, entry = line.removeprefix("!subset_").partition("=")
+            subsets[-1][name.strip()] = entry.strip()
+    traits: dict[str, dict[str, str]] = defaultdict(dict)
+    for subset in subsets:
+        traits[subset["type"]] |= dict.fromkeys(
+            subset["sample_id"].split(","), subset["description"]
+        )
+    return {name: [entries.get(own, "") for own in ids] for name, entries in traits.items()}

@@ -1,0 +1,127 @@
+"""Lines of text as a rectangle of cells. Rows stay whole strings until a cell is asked for."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from .source import CUT_SHORT, Source, counted
+
+HIDDEN = "\x1f"
+"""Stands for the separator inside a quoted cell."""
+_MOST_LINES_IN_A_CELL = 10
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    text: str
+    length: int
+    reach: int
+    """The number of cells up to the last one that holds anything."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows that all have `width` cells, and the line of the file that each came from."""
+
+    records: list[str]
+    line_numbers: list[int]
+    separator: str
+    width: int
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def row(self, index: int) -> list[str]:
+        return cells_of(self.records[index], self.separator)
+
+    def column(self, index: int, rows: Iterable[int] | None = None) -> list[str]:
+        records = self.records if rows is None else [self.records[row] for row in rows]
+        separator, from_end = self.separator, self.width - index
+        if index < from_end:
+            cells = [record.split(separator, index + 1)[index] for record in records]
+        else:
+            cells = [record.rsplit(separator, from_end)[-from_end] for record in records]
+        return [_tidy(cell, separator) for cell in cells]
+
+
+def cells_of(record: str, separator: str) -> list[str]:
+    return [_tidy(cell, separator) for cell in record.split(separator)]
+
+
+def split_rows(
+    lines: Sequence[str], separator: str, first_line: int = 1, quote: str = '"'
+) -> list[Row]:
+    """The rows that hold anything, with their quoting undone."""
+    rows, index = [], 0
+    while index < len(lines):
+        text, used = lines[index], 1
+        if separator == " ":
+            text = re.sub("  +", " ", text.strip(" "))
+        if quote in text:
+            following = lines[index + 1 : index + _MOST_LINES_IN_A_CELL]
+            text, used = _unquoted(text, following, separator, quote)
+        if filled := text.rstrip(separator + " \t"):
+            length = text.count(separator) + 1
+            reach = length - text.count(separator, len(filled))
+            rows.append(Row(first_line + index, text, length, reach))
+        index += used
+    return rows
+
+
+def rectangle(
+    source: Source, rows: Sequence[Row], separator: str, width: int, *, pad: bool = False
+) -> Grid:
+    """Refuse rows of another width. With `pad`, a row may leave out its last cells."""
+    source.check_cells(len(rows) * width)
+    records = []
+    for row in rows:
+        if row.reach > width or (row.length < width and not pad):
+            advice = "Look there for a missing cell, or a separator inside a text without quotes."
+            raise source.error(
+                f"row {row.line} has {counted(row.length, 'cell')}, where {width:,} are expected. "
+                + (CUT_SHORT if row is rows[-1] and row.length < width else advice)
+            )
+        if row.length > width:
+            records.append(row.text.rsplit(separator, row.length - width)[0])
+        else:
+            records.append(row.text + separator * (width - row.length))
+    return Grid(records, [row.line for row in rows], separator, width)
+
+
+def tab_grid(source: Source, start: int, stop: int | None = None, *, pad: bool = False) -> Grid:
+    """The tab-separated table on some lines of a file. Its first row sets the width."""
+    rows = split_rows(source.lines[start:stop], "\t", start + 1)
+    if not rows:
+        raise source.error(f"the table that should start at row {start + 1} is absent. {CUT_SHORT}")
+    return rectangle(source, rows, "\t", rows[0].reach, pad=pad)
+
+
+def _tidy(cell: str, separator: str) -> str:
+    text = cell.replace(HIDDEN, separator).strip()
+    return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\xa0", " "))
+
+
+def _unquoted(line: str, following: Sequence[str], separator: str, quote: str) -> tuple[str, int]:
+    """A row without its quotes, and the number of lines that it takes up."""
+    is_open = line.count(quote) % 2 == 1
+    # Most quoted rows are an id and then bare numbers, which need not go through the parser.
+    end = -1 if is_open else line.find(separator, line.rfind(quote))
+    head, tail = (line, "") if end < 0 else (line[:end], line[end:])
+    lines = [head, *(" " + more for more in following)] if is_open else [head]
+    reader = csv.reader(
+        lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=is_open
+    )
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return line, 1
+    # Two stray quotes must not swallow the whole rows between them.
+    if reader.line_num > 1 and line.count(separator) >= len(cells) - 1 > 1:
+        last = following[reader.line_num - 2]
+        if last.count(separator) >= len(cells) - 1:
+            return line, 1
+    text = separator.join(cell.replace(separator, HIDDEN) for cell in cells)
+    return text + tail, reader.line_num

@@ -1,0 +1,84 @@
+"""Which sample columns are the class and the patient, and the tidying of their entries."""
+
+import re
+
+import pandas as pd
+
+from ..dataset import CLASS, PATIENT
+from . import vocabulary as words
+from .source import counted, listed
+
+_SAYS_NO_MORE = words.Heading(r"class|label|patient|(column|row)\d+")
+
+
+def named_label(samples: pd.DataFrame) -> str:
+    """The column whose name says that it is the class, or an empty string."""
+    names = list(samples.columns)
+    varied = [name for name in names if samples[name].nunique() > 1]
+    surest, *others = words.LABELS
+    found = [surest.first(names), *(family.first(varied) for family in others)]
+    return next(filter(None, found), "")
+
+
+def guess_label(samples: pd.DataFrame) -> str:
+    """The column named as the class, else the first that sorts the samples into a few groups."""
+    unnamed = [name for name in samples.columns if name not in words.COVARIATE]
+    groupings = [name for name in unnamed if words.is_grouping(list(samples[name].dropna()))]
+    no_loners = [name for name in groupings if samples[name].value_counts().min() > 1]
+    return named_label(samples) or [*no_loners, *groupings, ""][0]
+
+
+def overlaid(samples: pd.DataFrame, sheet: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """The samples' table with the columns of an aligned sheet, whose entries come first."""
+    result, sheet = samples.reset_index(drop=True), blanked(sheet).reset_index(drop=True)
+    for name in sheet.columns:
+        entries = sheet[name]
+        if name in result:
+            own = result[name].astype("str")
+            differs = (entries.notna() & own.notna() & (entries != own)).to_numpy()
+            if differs.any():
+                changed = listed(samples.index[differs])
+                notes.append(f"The sample sheet changes '{name}' for {changed}.")
+            entries = entries.fillna(own)
+        result[name] = entries
+    return result.set_axis(samples.index)
+
+
+def blanked(samples: pd.DataFrame) -> pd.DataFrame:
+    """The table with NaN for every spelling of a missing entry."""
+    return samples.mask(samples.map(lambda entry: words.is_missing(str(entry))).astype(bool))
+
+
+def with_roles(samples: pd.DataFrame, label: str, notes: list[str]) -> pd.DataFrame:
+    """The table with `label` as its `class`, and its patient column as `patient`."""
+    patient = PATIENT if PATIENT in samples else words.PATIENT.first(list(samples.columns))
+    if CLASS in samples and label != CLASS:
+        samples = samples.rename(columns={CLASS: f"{CLASS} (file)"})
+    for role, name in ((CLASS, label), (PATIENT, patient)):
+        if name and name != role:
+            notes.append(f"The {role} was taken from '{name}'.")
+            if name in _SAYS_NO_MORE and label != patient:
+                samples = samples.rename(columns={name: role})
+            else:
+                samples = samples.assign(**{role: samples[name]})
+    if label:
+        samples = samples.assign(**{CLASS: _tidy_classes(samples[CLASS], notes)})
+    return samples
+
+
+def _tidy_classes(classes: "pd.Series[str]", notes: list[str]) -> "pd.Series[str]":
+    classes = classes.str.replace(r"^(-?\d+)[.,]0*$", r"\1", regex=True)
+    spellings: dict[str, list[str]] = {}
+    for name in map(str, classes.value_counts().index):
+        spellings.setdefault(re.sub(r"\s+", " ", name.casefold()), []).append(name)
+    for usual, *others in spellings.values():
+        # In genotypes such as AA and Aa, the case is the meaning.
+        if others and len(usual) <= 2:
+            notes.append(f"The classes {listed([usual, *others])} differ only in case. Check them.")
+        elif others:
+            notes.append(f"The class {listed(others)} was taken to be '{usual}'.")
+            classes = classes.replace(others, usual)
+    if unknown := int(classes.isna().sum()):
+        ids = listed(classes.index[classes.isna()])
+        notes.append(f"Kept {counted(unknown, 'sample')} with no class: {ids}.")
+    return classes

@@ -1,0 +1,58 @@
+"""Several files with different samples of one platform, as one table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from .source import counted, listed
+from .table import Table, is_numbered
+
+FILE = "file"
+
+
+def merged(tables: Sequence[Table], names: Sequence[str], notes: list[str]) -> Table:
+    """The samples of every table in turn, on the features that all of them have."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    keys = [_feature_keys(table.features) for table in tables]
+    common = keys[0]
+    for table, own, name in zip(tables[1:], keys[1:], names[1:], strict=True):
+        common = common[common.isin(own)]
+        # Features without ids can only be matched by position.
+        needed = max(len(own), len(keys[0])) * (1 if is_numbered(table.features) else 0.5)
+        if len(common) < needed:
+            raise InputError(
+                f"{name}: only {len(common):,} of its {counted(len(own), 'feature')} are among the "
+                f"{len(keys[0]):,} of {names[0]}. Read together only files of one platform, and "
+                "give a sample sheet as the sample sheet."
+            )
+    if lost := [key[0] for own in keys for key in own[~own.isin(common)]]:
+        notes.append(f"These features are not in every file, and were left out: {listed(lost)}.")
+    blocks = [t.values[:, own.get_indexer(common)] for t, own in zip(tables, keys, strict=True)]
+    _refuse_copies(blocks, names)
+    samples = pd.concat([table.samples for table in tables])
+    if all(is_numbered(table.samples) for table in tables):
+        samples.index = pd.RangeIndex(1, len(samples) + 1)
+    if len(samples) > len(tables) and FILE not in samples:
+        samples[FILE] = np.repeat(names, [len(block) for block in blocks])
+    notes.append(f"The samples of {len(tables)} files were put together: {listed(names)}.")
+    features = first.features.iloc[keys[0].get_indexer(common)]
+    return Table(np.vstack(blocks), samples, features, first.label, first.sheet)
+
+
+def _feature_keys(features: pd.DataFrame) -> pd.MultiIndex:
+    """Each id with the number of its earlier uses, so that repeated ids pair off in order."""
+    ids = features.index.astype("str")
+    return pd.MultiIndex.from_arrays([ids, ids.to_series().groupby(level=0).cumcount()])
+
+
+def _refuse_copies(blocks: Sequence[np.ndarray], names: Sequence[str]) -> None:
+    seen: dict[int, str] = {}
+    for block, name in zip(blocks, names, strict=True):
+        digest = hash(block.tobytes())
+        if digest in seen:
+            raise InputError(f"{name}: it has the same values as {seen[digest]}. Give only one.")
+        seen[digest] = name

@@ -1,0 +1,132 @@
+"""Which cells of a grid are numbers, and their values.
+
+Cells are converted as one long array, so wide and tall tables take the same time, and every
+value is the nearest float to its text.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
+import pyarrow.compute as pc  # type: ignore[import-untyped, unused-ignore]
+from numpy.typing import NDArray
+
+from ..dataset import Floats
+from ..errors import InputError
+from .grid import HIDDEN, Grid
+from .source import Source, counted
+from .vocabulary import MISSING_NUMBER
+
+EMPTY, MISSING, NUMBER, WORD = range(4)
+
+_BLOCK_CELLS = 200_000
+_PLAIN = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
+_GROUPED = r"^[-+]?[1-9]\d{0,2}([,' \x{a0}\x{202f}\x{1f}]\d{3})+(\.\d+)?$"
+_WITH_MARK = re.compile(r"[-+]?[\d.,\s]*([.,])\d+([eE][-+]?\d+)?")
+_COULD_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,]\d{3})+")
+
+
+class Numbers:
+    """`values` has NaN wherever `kinds` is not NUMBER."""
+
+    def __init__(self, source: Source, grid: Grid, decimal: str = ".") -> None:
+        self.source, self.grid = source, grid
+        self.values = np.full((len(grid), grid.width), np.nan)
+        self.kinds = np.full(self.values.shape, NUMBER, np.uint8)
+        comma = HIDDEN if grid.separator == "," else ","
+        swap_marks = str.maketrans(comma + ".", "." + comma)
+        step = max(_BLOCK_CELLS // grid.width, 1)
+        for start in range(0, len(grid), step):
+            block = slice(start, start + step)
+            records = grid.records[block]
+            if decimal == ",":
+                records = [record.translate(swap_marks) for record in records]
+            self._convert(records, self.values[block].ravel(), self.kinds[block].ravel())
+
+    def measurements(
+        self, rows: Sequence[int], columns: Sequence[int], names: Sequence[str]
+    ) -> Floats:
+        """The cells that must be numbers or missing. `names` names every column of the grid."""
+        words = _block(self.kinds, rows, columns) == WORD
+        if words.any():
+            row, column = np.unravel_index(words.argmax(), words.shape)
+            raise self.stray(rows[row], columns[column], names, int(words.sum()) - 1)
+        return _block(self.values, rows, columns)
+
+    def stray(self, row: int, column: int, names: Sequence[str], others: int = 0) -> InputError:
+        return self.source.error(
+            f"row {self.grid.line_numbers[row]}, column {column + 1} ('{names[column][:60]}') "
+            f"holds '{self.grid.row(row)[column][:60]}' where a number is expected"
+            + (f" (and {counted(others, 'more cell')} like it)" if others else "")
+            + ". Write a plain number there, or leave the cell empty if the value is missing."
+        )
+
+    def _convert(self, records: list[str], values: Floats, kinds: NDArray[np.uint8]) -> None:
+        cells = pc.split_pattern(pa.array(records, pa.string()), self.grid.separator).flatten()
+        # One bad cell fails a whole cast, so it gets only cells that start like a number, in
+        # columns that end with one.
+        numeric_columns = _matches(cells[-self.grid.width :], _PLAIN)
+        starts_well = _mask(pc.and_(pc.greater_equal(cells, "+"), pc.less(cells, ":")))
+        quick = starts_well & np.tile(numeric_columns, len(records))
+        rest = np.arange(0)
+        with suppress(pa.ArrowInvalid):
+            values[quick] = cells.filter(quick).cast(pa.float64()).to_numpy()
+            rest = np.flatnonzero(~quick)
+            cells = cells.take(rest)
+        where = rest if len(rest) == len(cells) else slice(None)
+        values[where], kinds[where] = self._convert_with_care(cells)
+
+    def _convert_with_care(self, cells: Any) -> tuple[Floats, NDArray[Any]]:
+        cells = pc.utf8_lower(pc.utf8_trim_whitespace(pc.replace_substring(cells, "\u2212", "-")))
+        grouped = _matches(cells, _GROUPED)
+        if grouped.any():
+            self.source.note("Marks between thousands were taken out of the numbers.")
+            cells = pc.if_else(grouped, pc.replace_substring_regex(cells, r"[^-\d.]", ""), cells)
+        is_number = _matches(cells, _PLAIN)
+        values = np.full(len(cells), np.nan)
+        values[is_number] = cells.filter(is_number).cast(pa.float64()).to_numpy()
+        # The marks may have been swapped, in "n.d." as in numbers.
+        spelled = pc.replace_substring_regex(cells, f"[,{HIDDEN}]", ".")
+        is_missing = _mask(pc.is_in(spelled, pa.array(MISSING_NUMBER)))
+        is_empty = _mask(pc.equal(cells, ""))
+        return values, np.select([is_number, is_empty, is_missing], [NUMBER, EMPTY, MISSING], WORD)
+
+
+def choose_decimal(source: Source, grid: Grid) -> str:
+    """The mark that most numbers use. 1,234 alone proves nothing, as it may be a thousand."""
+    proofs, doubtful = {".": 0, ",": 0}, {}
+    for row in range(len(grid) - 1, -1, -max(len(grid) // 100, 1)):
+        for cell in grid.records[row].split(grid.separator, 100)[:100]:
+            cell = cell.replace(HIDDEN, grid.separator).strip()
+            if match := _WITH_MARK.fullmatch(cell):
+                mark = match[1]
+                if _COULD_BE_THOUSANDS.fullmatch(cell) and not {".", ","} <= set(cell):
+                    doubtful[mark] = f"'{cell}' in row {grid.line_numbers[row]}"
+                elif cell.count(mark) == 1:
+                    proofs[mark] += 1
+    # Points between thousands belong with semicolons between cells.
+    example = doubtful.get(",") or (doubtful.get(".") if grid.separator == ";" else None)
+    guess = None if example and not any(proofs.values()) else max(proofs, key=proofs.__getitem__)
+    doubt = f"the mark in {example} may set off decimals or thousands. Choose the decimal mark."
+    return source.decide("decimal", "Decimal mark", guess, ".,", doubt)
+
+
+def _mask(array: Any) -> NDArray[np.bool_]:
+    return np.asarray(array.to_numpy(zero_copy_only=False))
+
+
+def _matches(cells: Any, pattern: str) -> NDArray[np.bool_]:
+    return _mask(pc.match_substring_regex(cells, pattern, ignore_case=True))
+
+
+def _block(matrix: NDArray[Any], rows: Sequence[int], columns: Sequence[int]) -> NDArray[Any]:
+    """Ascending rows and columns of a matrix: a view, unless they have gaps."""
+
+    def index(chosen: Sequence[int]) -> slice | list[int]:
+        is_run = len(chosen) > 0 and chosen[-1] - chosen[0] + 1 == len(chosen)
+        return slice(chosen[0], chosen[-1] + 1) if is_run else list(chosen)
+
+    return matrix[index(rows)][:, index(columns)]

@@ -1,0 +1,78 @@
+"""What a user may say about a file, and what the readers decided where the user said nothing."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..dataset import Dataset
+from ..errors import InputError
+
+Orientation = Literal["rows", "columns"]
+MarchGenes = Literal["keep", "MARCHF", "MTARC", "both"]
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "vertical bar", " ": "spaces"}
+
+_WORDING: dict[str, dict[Any, str]] = {
+    "separator": SEPARATORS,
+    "decimal": {".": "point (1,234 is over a thousand)", ",": "comma (1,234 is just over one)"},
+    "header": {True: "names", False: "values"},
+    "march_genes": {
+        "keep": "leave them as dates",
+        "MARCHF": "MARCHF1 and MARCHF2 (once MARCH1 and MARCH2)",
+        "MTARC": "MTARC1 and MTARC2 (once MARC1 and MARC2)",
+        "both": "MTARC where a date first appears, then MARCHF",
+    },
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. None means "work it out", and an empty name means "there is none".
+
+    A column goes by its heading, or by "column 3" if it has none.
+    """
+
+    samples_in: Orientation | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    id_column: str | None = None
+    description_column: str | None = None
+    label: str | None = None
+    ignored: tuple[str, ...] | None = None
+    sheet: str | None = None
+    march_genes: MarchGenes | None = None
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One choice made in reading. To change it, set the `ReadOptions` field named `option`.
+
+    `value` is one of `choices`, or None in an open question. Where the value is a tuple of
+    names, any tuple drawn from `parts` is valid too.
+    """
+
+    option: str
+    title: str
+    value: Any
+    choices: tuple[Any, ...]
+    parts: tuple[str, ...] = ()
+
+    def describe(self, choice: Any) -> str:
+        """A choice in words, for a select box."""
+        text = ", ".join(choice) if isinstance(choice, tuple) else str(choice)
+        return _WORDING.get(self.option, {}).get(choice, text or "none")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A data set, with the decisions that led to it."""
+
+    dataset: Dataset
+    decisions: tuple[Decision, ...]
+
+
+class Ambiguous(InputError):
+    """A file that can be read in more than one way. `decision` is the question to ask."""
+
+    def __init__(self, message: str, decision: Decision) -> None:
+        super().__init__(message)
+        self.decision = decision

@@ -1,0 +1,109 @@
+"""Repairs and remarks that apply to a table of any format."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import MZ, SYMBOL
+from .options import MarchGenes
+from .source import Source, counted, listed
+from .table import Table, is_numbered
+
+_COUNTER_SUMMARIES = [
+    *("__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique"),
+    *("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique"),
+    *("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"),
+]
+_DATE = r"(?i)\d\d?-(mar|sep|dec)(-\d{2,4})?|(mar|sep|dec)-\d\d?|\d{4}-(03|09|12)-\d\d"
+_MONTHS = {"mar": 3, "sep": 9, "dec": 12}
+_GENE_OF_DATE = {
+    **{(3, day): f"MARCHF{day}" for day in range(3, 12)},
+    **{(9, day): f"SEPTIN{day}" for day in range(1, 15)},
+    (9, 15): "SELENOF",
+    (12, 1): "DELEC1",
+}
+
+
+def repair(source: Source, table: Table) -> None:
+    summaries = table.features.index.isin(_COUNTER_SUMMARIES)
+    if summaries.any():
+        names = listed(table.features.index[summaries])
+        source.note(f"These totals of unassigned reads are not genes, and were left out: {names}.")
+        table.values, table.features = table.values[:, ~summaries], table.features[~summaries]
+    infinite = np.isinf(table.values)
+    if infinite.any():
+        source.note(f"Read {counted(int(infinite.sum()), 'infinite value')} as missing.")
+        table.values[infinite] = np.nan
+    if np.isnan(table.values).all():
+        raise source.error("it holds no values. Export it again, with its measurements.")
+    if MZ in table.features and not table.features[MZ].is_monotonic_increasing:
+        source.note("The features were put in order of m/z.")
+        order = np.argsort(table.features[MZ].to_numpy(), kind="stable")
+        table.values, table.features = table.values[:, order], table.features.iloc[order]
+    if not is_numbered(table.features):
+        table.features.index = pd.Index(_without_dates(source, table.features.index), dtype="str")
+    if SYMBOL in table.features:
+        table.features[SYMBOL] = _without_dates(source, pd.Index(table.features[SYMBOL]))
+
+
+def remarks(table: Table) -> list[str]:
+    """What a user should know about values and ids that were kept as they are."""
+    notes = []
+    missing = np.isnan(table.values)
+    if count := int(missing.sum()):
+        notes.append(f"The table lacks {counted(count, 'value')} of {missing.size:,}.")
+    for noun, ids, axis in (
+        ("sample", table.samples.index, 1),
+        ("feature", table.features.index, 0),
+    ):
+        if count and len(empty := ids[np.flatnonzero(missing.all(axis=axis))]):
+            notes.append(f"These {noun}s have no values: {listed(empty)}.")
+        if blank := int((ids == "").sum()):
+            notes.append(f"Kept {counted(blank, noun)} with no id.")
+        if len(repeated := ids[ids.duplicated() & (ids != "")]):
+            notes.append(f"These {noun} ids repeat, and every copy was kept: {listed(repeated)}.")
+    return notes
+
+
+def _without_dates(source: Source, names: "pd.Index[str]") -> "pd.Index[str]":
+    """Gene symbols that Excel turned into dates, under their current names."""
+    positions = np.flatnonzero(names.str.fullmatch(_DATE))
+    # Where most names are dates, they are meant to be.
+    if not len(positions) or names.str.fullmatch(r"\d{4}-\d\d-\d\d").all():
+        return names
+    result, repaired, seen = list(names), [], Counter[int]()
+    for position in positions:
+        month, day = _month_and_day(result[position])
+        gene = _GENE_OF_DATE.get((month, day))
+        if month == 3 and day in (1, 2):
+            gene = _march_gene(source, day, seen[day])
+            seen[day] += 1
+        if gene:
+            repaired.append(f"{result[position]} = {gene}")
+            result[position] = gene
+    if repaired:
+        source.note(f"Gene symbols that Excel made dates were restored: {listed(repaired, 30)}.")
+    return pd.Index(result, dtype="str")
+
+
+def _month_and_day(date: str) -> tuple[int, int]:
+    numbers = [int(number) for number in re.findall(r"\d+", date)]
+    if name := re.search("[a-z]+", date.lower()):
+        return _MONTHS[name[0]], numbers[0]
+    return numbers[1], numbers[2]
+
+
+def _march_gene(source: Source, day: int, earlier: int) -> str | None:
+    choices: tuple[MarchGenes, ...] = ("keep", "MARCHF", "MTARC", "both")
+    family = source.decide("march_genes", "1-Mar and 2-Mar stand for", choices[0], choices)
+    if family == "keep":
+        source.note(
+            f"Excel made the date {day}-Mar of a gene, either MARCHF{day} or MTARC{day}. "
+            "It stays a date until you choose."
+        )
+        return None
+    if family == "both":
+        family = "MARCHF" if earlier else "MTARC"
+    return f"{family}{day}"

@@ -1,0 +1,124 @@
+"""Sample sheets: reading one, and matching its rows to samples by id."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ..errors import InputError
+from . import vocabulary as words
+from .grid import Grid
+from .source import Source, counted, listed
+from .table import column_names, frame, is_numbered
+
+_ID_HEADINGS = (words.SAMPLE_ID, words.PLAIN_ID, words.PATIENT)
+_SHEET_HEADING = words.SAMPLE_ID | words.PLAIN_ID | words.LABEL | words.COVARIATE
+_TABLE_HEADING = words.FEATURE_ID | words.SYMBOL | words.CALL
+_MOST_SHEET_COLUMNS = 200
+
+
+def looks_like_sheet(grid: Grid) -> bool:
+    """Whether a table given among others describes samples: most of it is not measurements."""
+    if not 2 <= grid.width <= _MOST_SHEET_COLUMNS or len(grid) < 2:
+        return False
+    headings, last = grid.row(0), grid.row(-1)
+    measured = sum(
+        words.is_number_like(cell) and heading not in _SHEET_HEADING
+        for heading, cell in zip(headings[1:], last[1:], strict=True)
+    )
+    return measured * 2 < grid.width and not _TABLE_HEADING.first(headings)
+
+
+def read_sheet(source: Source, grid: Grid) -> pd.DataFrame:
+    """Every column as text, indexed by the one that looks most like the sample ids."""
+    if not 2 <= grid.width <= _MOST_SHEET_COLUMNS or len(grid) < 2:
+        raise source.error(
+            f"it has {counted(len(grid), 'row')} and {counted(grid.width, 'column')}, which is "
+            "not a sample sheet. Give a header, then a row for each sample with its id and class."
+        )
+    columns = [grid.column(index) for index in range(grid.width)]
+    first = [cells[0] for cells in columns]
+    recurs = any(cells[0] and cells[0] in cells[1:] for cells in columns)
+    has_header = not recurs or not first[0] or bool(_SHEET_HEADING.first(first))
+    names = column_names(first if has_header else [""] * grid.width)
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise source.error(f"more than one column is named {listed(repeated)}. Rename one.")
+    table = {
+        name: cells[has_header:] for name, cells in zip(names, columns, strict=True) if any(cells)
+    }
+    named = [name for family in _ID_HEADINGS for name in table if name in family]
+    distinct = [name for name in [*named, *table] if len(set(table[name])) == len(table[name])]
+    id_name = words.SAMPLE_ID.first(named) or [*distinct, *named, *table][0]
+    return frame(table.pop(id_name), table).rename_axis(id_name)
+
+
+def matched_share(ids: Sequence[str], sheet: pd.DataFrame) -> float:
+    """The share of the ids that the sheet lists."""
+    listed_ids = set(sheet.index.astype("str").str.casefold())
+    return sum(name.casefold() in listed_ids for name in ids) / len(ids)
+
+
+def aligned(sheet: pd.DataFrame, ids: Sequence[str], name: str, notes: list[str]) -> pd.DataFrame:
+    """The sheet's row for each id, empty where it has none. Errors start with `name`."""
+    sheet = _indexed_by_best_match(sheet, ids)
+    sheet = sheet[~sheet.reset_index(allow_duplicates=True).duplicated().to_numpy()]
+    partner = _partners(ids, list(sheet.index))
+    if not partner:
+        raise InputError(
+            f"{name}: none of the sample sheet's ids ({listed(sheet.index, 3)}) is among the "
+            f"samples ({listed(ids, 3)}). Use the same ids in both, and check whether the samples "
+            "are the table's rows or its columns."
+        )
+    used = sheet.index.isin(partner.values())
+    if len(clashes := sheet.index[sheet.index.duplicated() & used]):
+        raise InputError(
+            f"{name}: the sample sheet lists {listed(clashes)} more than once, with different "
+            "entries. Keep one row for each sample."
+        )
+    loose = [f"{own} = {other}" for own, other in partner.items() if own != other]
+    absent = [own for own in ids if own not in partner]
+    for found, sentence in (
+        (loose, "These ids were matched although they are spelled differently"),
+        (absent, "These samples are not in the sample sheet, and were kept"),
+        (list(sheet.index[~used]), "These ids of the sample sheet are not in the data"),
+    ):
+        if found:
+            notes.append(f"{sentence}: {listed(found, 20)}.")
+    return sheet[used].reindex([partner.get(own) for own in ids])
+
+
+def _indexed_by_best_match(sheet: pd.DataFrame, ids: Sequence[str]) -> pd.DataFrame:
+    """The sheet as text, indexed by whichever column holds the most of these ids."""
+    text = sheet.astype("str").fillna("").map(str.strip).astype("str").rename(columns=str)
+    text.index = text.index.astype("str").fillna("").str.strip()
+    # Row numbers that pandas made up would join by position.
+    own = 0 if is_numbered(sheet) else len(_partners(ids, list(text.index)))
+    matches = {
+        name: len(_partners(ids, list(text[name])))
+        for name in text
+        if not words.is_grouping(list(text[name]))
+    }
+    best = max(matches, key=matches.__getitem__, default=None)
+    if best is not None and (matches[best] > own or is_numbered(sheet)):
+        if not is_numbered(sheet) and sheet.index.name not in (None, *text):
+            text = text.reset_index()
+        return text.set_index(best)
+    return text
+
+
+def _partners(ids: Sequence[str], sheet_ids: Sequence[str]) -> dict[str, str]:
+    """For each id, the sheet's: the same, or else the only one that is nearly the same."""
+    exact = set(ids) & set(sheet_ids)
+    own = {name: _loosely(name) for name in ids if name not in exact}
+    other = {name: _loosely(name) for name in sheet_ids if name not in exact}
+    own_uses, other_uses = Counter(own.values()), Counter(other.values())
+    by_key = {key: name for name, key in other.items() if other_uses[key] == own_uses[key] == 1}
+    loose = {name: by_key[key] for name, key in own.items() if key and key in by_key}
+    return {name: name for name in exact} | loose
+
+
+def _loosely(name: str) -> str:
+    """An id without what Excel, R and aligners change: case, punctuation, zeros and paths."""
+    name = re.sub(r"^(?:.*[/\\])?(.*)\.(?:bam|sam|cel)$", r"\1", name.casefold())
+    return re.sub(r"[\W_]+", ".", re.sub(r"^x?0*(?=\d)|\.0$", "", name))
