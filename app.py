@@ -4,7 +4,6 @@ import asyncio
 import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -12,11 +11,11 @@ from threadpoolctl import threadpool_limits
 
 from core.errors import InputError
 from core.genes import GeneDictionary
+from pages import FOLDER, script
 from pages.widgets import session, sidebar
 from pages.widgets.cookie import WorkspaceCookie
 from pages.widgets.text import literal
 
-PAGES = Path(__file__).parent / "pages"
 NAVIGATION = {
     "home": ("Home", "home"),
     "upload": ("Upload", "upload"),
@@ -29,13 +28,15 @@ SWEEP_SECONDS = 60
 
 
 def main() -> None:
+    # The icon comes first, or the browser fetches the page's own from Google.
+    st.set_page_config(page_icon=FOLDER / "icon.svg", layout="wide")
     page = st.navigation(
         [
-            st.Page(PAGES / f"{name}.py", title=title, icon=f":material/{icon}:")
+            st.Page(script(name), title=title, icon=f":material/{icon}:")
             for name, (title, icon) in NAVIGATION.items()
         ]
     )
-    st.set_page_config(f"{page.title} · markerlab", PAGES / "icon.svg", layout="wide")
+    st.set_page_config(f"{page.title} · markerlab")
     sidebar.choose_data()
     try:
         page.run()

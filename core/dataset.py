@@ -16,6 +16,7 @@ Integers = NDArray[np.integer[Any]]
 
 CLASS = "class"
 PATIENT = "patient"
+BATCH = "batch"
 MZ = "mz"
 SYMBOL = "symbol"
 DESCRIPTION = "description"
@@ -25,7 +26,8 @@ class Dataset:
     """A samples x features matrix, with one table about its samples and one about its features.
 
     Both tables are indexed by id as text, and ids may repeat. Columns with a meaning are
-    `class` and `patient` for samples, and `symbol`, `description` and `mz` for features.
+    `class`, `patient` and `batch` for samples, and
+    `symbol`, `description` and `mz` for features.
     The arguments are copied, and the tables are handed out as copies, so nothing can change
     a data set behind its fingerprint. `replace` gives a changed one.
     """

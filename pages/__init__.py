@@ -1,1 +1,9 @@
 """One script a page."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+
+def script(page: str) -> Path:
+    return FOLDER / f"{page}.py"

@@ -4,8 +4,9 @@ import streamlit as st
 from core.report.findings import accuracy_finding, folds_finding
 from core.validation import METHODS
 from core.workspace import figures, steps
-from pages.widgets import needs, output
+from pages.widgets import needs, output, session
 from pages.widgets.background import Background
+from pages.widgets.quality import warn_of_confounding
 from pages.widgets.settings import validation_design
 from pages.widgets.text import finding, literal
 
@@ -20,23 +21,24 @@ DESCRIPTIONS = {
 }
 
 st.title("Accuracy comparison")
-current = needs.data("leukemia", "colon")
-label = needs.classes(current, "leukemia", "colon")
-data, cache = current.data, current.cache
+study = needs.study("leukemia", "colon")
+label = needs.classes(study, "leukemia", "colon")
+data, preparation, cache = study.data, study.preparation, session.workspace().cache
 
 with st.expander("Settings", icon=":material/tune:"):
     wanted = st.multiselect(
         "Methods", list(METHODS), list(METHODS), key="methods", persist_state="session"
     )
-    design = validation_design(label, current.group, "accuracy", folds=10, repeats=3)
+    design = validation_design(label, study.group, "accuracy", folds=10, repeats=3)
 with st.spinner("Dealing the folds"):
     plan = steps.fold_plan(cache, data, design)
 
+warn_of_confounding(study)
 jobs, ready = Background("accuracy"), set()
 for method in sorted(METHODS, key=lambda name: name == "GA"):  # The slowest goes last.
     if method not in wanted:
         jobs.stop(method)
-    elif jobs.result(method, steps.predictions, data, design, method) is not None:
+    elif jobs.result(method, steps.predictions, data, preparation, design, method) is not None:
         ready.add(method)
 with st.container():
     jobs.show_progress()
@@ -46,7 +48,7 @@ if not ready:
     st.stop()
 
 methods = tuple(method for method in METHODS if method in ready)
-comparison = steps.comparison(cache, data, design, methods)
+comparison = steps.comparison(cache, data, preparation, design, methods)
 finding(accuracy_finding(comparison))
 st.caption(literal(folds_finding(plan)))
 
@@ -60,7 +62,7 @@ metric = st.segmented_control(
     key="metric",
     persist_state="session",
 )
-output.figure(figures.accuracy(cache, data, design, methods, metric), data, "Accuracy")
+output.figure(figures.accuracy(cache, study, design, methods, metric), data, "Accuracy")
 
 percent = 100 * comparison.summary
 table = pd.DataFrame({"Method": percent.index}, percent.index)
@@ -70,9 +72,15 @@ for column, title in METRICS.items():
         f"{low:.0f} to {high:.0f}"
         for low, high in percent[[f"{column}_low", f"{column}_high"]].to_numpy()
     ]
+one_decimal = st.column_config.NumberColumn(format="%.1f")
 output.table(
-    table.assign(**{"How it decides": percent.index.map(DESCRIPTIONS)}), data, "Accuracy table"
+    table,
+    data,
+    "Accuracy table",
+    column_config={f"{title} (%)": one_decimal for title in METRICS.values()},
 )
+with st.expander("How each method decides"):
+    st.markdown("\n".join(f"- **{method}**: {DESCRIPTIONS[method]}." for method in methods))
 
 st.subheader("Confusion matrices")
 st.caption("Samples, averaged over the repeats. Correct answers lie on the diagonal.")
@@ -81,7 +89,7 @@ for start in range(0, len(methods), across):
     for place, method in zip(st.columns(across, gap="large"), methods[start:], strict=False):
         with place:
             output.figure(
-                figures.confusion(cache, data, design, method), data, f"{method} confusion"
+                figures.confusion(cache, study, design, method), data, f"{method} confusion"
             )
 
 if plan.patient_count < len(plan.rows):

@@ -4,7 +4,7 @@ import streamlit as st
 from core.clustering import AS_PUBLISHED, LINKAGES, ClusterSettings, cut_tree
 from core.report.findings import clustering_finding
 from core.workspace import figures, steps
-from pages.widgets import needs, output
+from pages.widgets import needs, output, session
 from pages.widgets.settings import number
 from pages.widgets.text import finding
 
@@ -19,9 +19,9 @@ DISTANCES = {
 MOST_CLUSTERS = 30
 
 st.title("Clustering")
-current = needs.data("leukemia", "colon")
-data, cache = current.data, current.cache
-labels = figures.labels_of(data, current.label)
+study = needs.study("leukemia", "colon")
+data, preparation, cache = study.data, study.preparation, session.workspace().cache
+labels = study.labels
 
 with st.container(horizontal=True):
     distance = st.selectbox(
@@ -51,30 +51,34 @@ with st.container(horizontal=True):
     )
     most = max(2, min(MOST_CLUSTERS, len(labels)))
     k = number(
-        "Clusters", 2, most, min(max(2, labels.nunique()), most), current.key(f"k_{current.label}")
+        "Clusters",
+        2,
+        most,
+        min(max(2, labels.nunique()), most),
+        session.key(f"k_{study.label}", study),
     )
 
 settings = ClusterSettings(count, distance, method)
 with st.spinner("Clustering"):
-    result = steps.cluster_map(cache, data, settings)
-    heatmap = figures.heatmap(cache, data, current.label, settings, k)
+    result = steps.cluster_map(cache, data, preparation, settings)
+    heatmap = figures.heatmap(cache, study, settings, k)
 cut = cut_tree(result.sample_tree, k)
 
 finding(clustering_finding(cut, labels))
 output.figure(heatmap, data, "Heat map")
 st.caption(
-    f"{steps.scale(cache, data).explanation} Features are ordered by correlation, with average "
-    "linkage. The dashed line is the cut. Point at a row or at the class track to see its name."
+    "Features are ordered by correlation, with average linkage. The dashed line is the cut. "
+    "Point at a row or at the class track to see its name."
 )
 
 clusters = pd.DataFrame({"Cluster": range(1, k + 1), "Samples": cut.sizes})
 members = pd.DataFrame({"Sample": labels.index, "Cluster": cut.clusters})
-if current.label:
+if study.label:
     clusters = clusters.join(cut.against(labels).add_prefix("Class "), on="Cluster")
     members["Class"] = labels.to_numpy()
 left, right = st.columns(2)
 with left:
-    st.subheader("Clusters against classes" if current.label else "Cluster sizes")
+    st.subheader("Clusters against classes" if study.label else "Cluster sizes")
     output.table(clusters, data, "Clusters")
 with right:
     st.subheader("Members")

@@ -1,16 +1,15 @@
 import streamlit as st
 
-from core.genes.search import LONGEST_KEYWORD
-from core.report.findings import search_finding
+from core.report.findings import coverage_finding, search_finding
 from core.workspace import figures, steps
-from pages.widgets import needs, output
+from pages.widgets import needs, output, session
 from pages.widgets.text import finding, literal
 
 MEASURES = {"cosine": "Cosine of all names", "jaro": "Jaro (as published)"}
 
 st.title("Gene search")
-current = needs.data("leukemia")
-data, cache = current.data, current.cache
+study = needs.study("leukemia")
+data, preparation, cache = study.data, study.preparation, session.workspace().cache
 if data.mz is not None:
     needs.offer(f"{data.name} holds mass spectra, whose points are not genes.", "leukemia")
 
@@ -26,7 +25,6 @@ left, right = st.columns([3, 1])
 typed = left.text_input(
     "Gene, alias, probe id or phrase" if index.has_names else "Probe id",
     placeholder="MKRN3, cystatin c, zyxin, cell cycle" if index.has_names else index.probes[0].id,
-    max_chars=LONGEST_KEYWORD,
     icon=":material/search:",
     key="keyword",
     persist_state="session",
@@ -42,11 +40,13 @@ measure = right.selectbox(
 )
 
 if typed:
-    result = steps.search(cache, data, typed, measure)
+    with st.spinner("Searching"):
+        result = steps.search(cache, data, typed, measure)
     hits = result.hits
     finding(search_finding(result))
 else:
-    hits = index.describe(steps.variable_features(cache, data, 50)[0].tolist())
+    columns = steps.variable_features(cache, data, preparation, 50)
+    hits = index.describe(steps.prepared(cache, data, preparation).kept[columns].tolist())
     finding("Until you search, these are the probes that vary most between the samples.")
 if hits.empty:
     st.stop()
@@ -63,16 +63,15 @@ event = output.table(
     height=min(35 * len(shown) + 38, 283),
     column_config={
         "Gene": st.column_config.TextColumn(help="A question mark: guessed from the description."),
+        "Description": st.column_config.TextColumn(width=270),
         "Similarity": st.column_config.ProgressColumn(
             min_value=0, max_value=1, format="%.2f", width=110
         ),
     },
     on_select="rerun",
     selection_mode="single-row-required",
-    key=current.key(f"hits_{typed}_{measure}"),
+    key=session.key(f"hits_{typed}_{measure}", study),
 )
 column = int(hits.index[next(iter(event.selection.rows), 0)])
-output.figure(figures.expression(cache, data, current.label, column), data, "Expression by class")
-st.caption(
-    "Select a row to plot its probe. A gene with a question mark is guessed from the description."
-)
+output.figure(figures.expression(cache, study, column), data, "Expression by class")
+st.caption(f"Select a row to plot its probe. {literal(coverage_finding(index.probes))}")

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from core.examples import EXAMPLES
+from pages import script
 from pages.widgets import session
 
 FIRST_PAGES = {
@@ -20,7 +21,7 @@ TOUR = {
 st.title("markerlab")
 st.write(
     "From an expression table or mass spectra to candidate biomarkers, with an honest figure for "
-    "how well they classify patients. For research use only."
+    "how well they classify patients."
 )
 
 st.subheader("Open an example")
@@ -32,10 +33,11 @@ for column, (name, example) in zip(st.columns(4, border=True), EXAMPLES.items(),
             st.caption(example.source)
         if st.button(action, key=f"open_{name}", type="primary", width="stretch"):
             session.open_example(name)
-            st.switch_page(f"pages/{page}.py")
+            st.switch_page(script(page))
 
 st.subheader("What you can do")
 for page, purpose in TOUR.items():
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.page_link(f"pages/{page}.py", width=210)
-        st.write(purpose)
+    link, text = st.columns([1, 3], vertical_alignment="center")
+    link.page_link(script(page), icon=":material/arrow_forward:")
+    text.write(purpose)
+st.caption("For research use only. Your data stays on the computer that serves this page.")

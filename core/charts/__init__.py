@@ -4,6 +4,7 @@ from .accuracy import accuracy_chart, confusion_chart
 from .expression import expression_chart
 from .genetic import convergence_chart, spectra_chart
 from .heatmap import heatmap_chart
+from .quality import distributions_chart, histogram_chart, pca_chart
 from .style import Chart
 
 __all__ = [
@@ -11,7 +12,10 @@ __all__ = [
     "accuracy_chart",
     "confusion_chart",
     "convergence_chart",
+    "distributions_chart",
     "expression_chart",
     "heatmap_chart",
+    "histogram_chart",
+    "pca_chart",
     "spectra_chart",
 ]

@@ -1,5 +1,7 @@
 """Accuracy with its intervals, and confusion matrices."""
 
+import math
+
 import altair as alt
 import pandas as pd
 
@@ -25,11 +27,14 @@ def accuracy_chart(comparison: Comparison, metric: str, data_name: str) -> Chart
             ),
         ],
     )
-    x = alt.X("x:Q", title=f"{name} on held-out samples").scale(domain=[0, 1]).axis(format="%")
+    scale = alt.Scale(domain=[math.floor(10 * rows["low"].min()) / 10, 1])
+    x = alt.X("x:Q", title=f"{name} on held-out samples", scale=scale).axis(format="%", tickCount=8)
     layers = [
         base.mark_rule(strokeWidth=3, opacity=0.5).encode(x="low:Q", x2="high:Q"),
         base.mark_circle(size=140, opacity=1).encode(x=x),
-        base.mark_text(dy=-14, fontSize=12).encode(x=x, text=alt.Text("x:Q", format=".1%")),
+        base.mark_text(dx=-5, dy=-13, align="right", fontSize=12).encode(
+            x=x, text=alt.Text("x:Q", format=".1%")
+        ),
     ]
     if "Majority" in rows.index:
         chance = alt.Chart(rows.loc[["Majority"]]).mark_rule(color=GREY, strokeDash=[4, 4])

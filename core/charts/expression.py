@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from ..dataset import Floats
-from .style import NO_CLASS, Chart, class_colour, heading
+from .style import GREY, NO_CLASS, Chart, class_colour, heading
 
 
 def expression_chart(
@@ -21,11 +21,15 @@ def expression_chart(
         }
     ).dropna()
     base = alt.Chart(points).encode(
-        x=alt.X("value:Q", title=unit.capitalize(), scale=alt.Scale(zero=False, padding=12)),
+        x=alt.X("value:Q", title=unit.capitalize(), scale=alt.Scale(zero=False, padding=12)).axis(
+            tickCount=10
+        ),
         y=alt.Y("class:N", title=None),
         color=class_colour(labels).legend(None),
     )
-    boxes = base.mark_boxplot(size=44, opacity=0.3, outliers=False, median={"opacity": 1})
+    boxes = base.mark_boxplot(
+        size=44, opacity=0.3, outliers=False, median={"opacity": 1, "color": GREY, "thickness": 2}
+    )
     dots = base.mark_circle(size=45, opacity=0.85, yOffset=alt.ExprRef("16 * datum.jitter")).encode(
         tooltip=["sample:N", "class:N", alt.Tooltip("value:Q", format=".3~f")]
     )

@@ -9,6 +9,7 @@ from ..genetic import Selection
 from .style import ACCENT, GREY, RED, Chart, class_colour, heading
 
 BUCKETS = 1000
+ZOOM = 0.015
 
 
 def convergence_chart(selection: Selection, run: int, data_name: str) -> Chart:
@@ -44,12 +45,16 @@ def spectra_chart(
     selection: Selection,
     run: int,
     labels: "pd.Series[str]",
-    span: tuple[float, float],
+    around: int | None,
     unit: str,
     data_name: str,
 ) -> Chart:
-    """The class mean spectra within `span`, with one run's chosen points as red lines."""
+    """The class mean spectra with one run's points as red lines, whole or `around` a column."""
     axis, has_mz = selection.axis, selection.mz is not None
+    span = [axis[0], axis[-1]]
+    if around is not None:
+        reach = ZOOM * (abs(axis[around]) if has_mz else len(axis))
+        span = [axis[around] - reach, axis[around] + reach]
     inside = (span[0] <= axis) & (axis <= span[1])
     curves = []
     for name, mean in zip(selection.classes, selection.means[:, inside], strict=True):
@@ -59,14 +64,14 @@ def spectra_chart(
     chosen = panel.assign(x=axis[panel.index])[inside[panel.index]]
 
     x_title = "m/z (Da)" if has_mz else "Position in the file (it has no m/z axis)"
-    x = alt.X("x:Q", title=x_title).scale(domain=list(span), nice=False)
+    x = alt.X("x:Q", title=x_title).scale(domain=span, nice=False)
     lines = (
         alt.Chart(pd.concat(curves))
-        .mark_line(strokeWidth=1.2, aria=False)
+        .mark_line(strokeWidth=1.2, opacity=0.85, aria=False)
         .encode(
             x=x,
             y=alt.Y("y:Q", title=f"Mean {unit}").scale(zero=False),
-            color=class_colour(labels).legend(title=None, orient="top"),
+            color=class_colour(labels).legend(title=None, orient="top", symbolStrokeWidth=3),
         )
     )
     rules = (
@@ -82,7 +87,7 @@ def spectra_chart(
         )
     )
     title = heading("Class mean spectra, with the chosen points in red", data_name)
-    return alt.LayerChart(layer=[rules, lines], title=title, height=420)
+    return alt.LayerChart(layer=[rules, lines], title=title, height=460)
 
 
 def _extremes(values: Floats) -> Integers:

@@ -55,7 +55,7 @@ def heatmap_chart(
     ]
     right, bottom = 1.0, CELLS
     if len(samples) <= MOST_NAMED_SAMPLES:
-        bottom += SAMPLE_NAMES
+        bottom += min(SAMPLE_NAMES, 8 + 6 * max(map(len, labels.index)))
         names = samples.assign(x=samples["middle"], y=CELLS + 4, text=samples["sample"])
         layers.append(_text(names, angle=270, align="right", fontSize=9, limit=SAMPLE_NAMES))
     if len(features) <= MOST_NAMED_FEATURES:
@@ -115,12 +115,15 @@ def _trees(result: ClusterMap, cut: Cut, foot: int) -> list[alt.Chart]:
     along, up = _segments(result.feature_tree)
     beside = np.hstack([-0.003 - FEATURE_TREE * up, CELLS * along])
     lines = pd.DataFrame(np.vstack([above, beside]).round(5), columns=["x", "x2", "y", "y2"])
+    lines["width"] = np.concatenate(
+        [_widths(result.sample_tree, 800), _widths(result.feature_tree, CELLS)]
+    )
     level = foot - SAMPLE_TREE * cut.height / (result.sample_tree[-1, 2] or 1)
     cut_line = pd.DataFrame({"x": [0], "x2": [1], "y": [level]})
     return [
         alt.Chart(lines)
-        .mark_rule(color=GREY, strokeWidth=0.8, aria=False)
-        .encode(x2="x2", y2="y2"),
+        .mark_rule(color=GREY, aria=False)
+        .encode(x2="x2", y2="y2", strokeWidth=alt.StrokeWidth("width:Q", scale=None)),
         alt.Chart(cut_line).mark_rule(color=GREY, strokeDash=[5, 4]).encode(x2="x2"),
     ]
 
@@ -131,6 +134,12 @@ def _segments(tree: Floats) -> tuple[Floats, Floats]:
     along = np.hstack([[left, left], [left, right], [right, right]]).T
     up = np.hstack([[left_foot, top], [top, top], [top, right_foot]]).T
     return (along + 0.5) / (len(tree) + 1), up / (top[-1] or 1)
+
+
+def _widths(tree: Floats, pixels: int) -> Floats:
+    """For each of `_segments`. Twigs are thin, or they would run together into a block."""
+    room = tree[:, 3] * pixels / (len(tree) + 1)
+    return np.tile(np.clip(room / 10, 0.15, 1), 3).round(2)
 
 
 def _cluster_track(samples: pd.DataFrame, top: int) -> list[alt.Chart]:
@@ -173,4 +182,5 @@ def _track_name(name: str, top: int) -> alt.Chart:
 
 def _text(places: pd.DataFrame, color: str = GREY, **style: Any) -> alt.Chart:
     chart = alt.Chart(places[["x", "y", "text"]])
-    return chart.mark_text(color=color, baseline="middle", **style).encode(text="text:N")
+    marked: alt.Chart = chart.mark_text(color=color, baseline="middle", **style)
+    return marked.encode(text="text:N")

@@ -1,63 +1,35 @@
-"""The default floor, logarithm and imputation."""
+"""Normalising, filtering and imputing, as one estimator that can be fitted inside a fold."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from scipy.stats import rankdata
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..dataset import Floats
-
-HIGHEST_LOG_VALUE = 100.0
-NOISE_FLOOR = 20.0
-
-
-@dataclass(frozen=True)
-class Scale:
-    """What a table's values are, and so what is done to them."""
-
-    linear: bool
-    floor: float = 1.0
-
-    def apply(self, values: Floats) -> Floats:
-        """A new array on the analysis scale. Missing values stay missing."""
-        if not self.linear:
-            return values.copy()
-        floored: Floats = np.maximum(values, self.floor)
-        np.log2(floored, out=floored)
-        return floored
-
-    @property
-    def unit(self) -> str:
-        return "log2 value" if self.linear else "value as given"
-
-    @property
-    def explanation(self) -> str:
-        if self.linear:
-            return f"Values below {self.floor:g} are raised to {self.floor:g}, then log2 is taken."
-        return (
-            f"99% of the values are at most {HIGHEST_LOG_VALUE:g}, so they are taken to be logged "
-            "or normalised already, and are used as they are."
-        )
+from ..dataset import Floats, Integers
+from ..errors import InputError
+from .preparation import Preparation
 
 
-def detect_scale(values: Floats) -> Scale:
-    """Linear if over 1% of the values exceed 100; floored at 20 if over 2% are at most 1."""
-    present = values.size - np.count_nonzero(np.isnan(values))
-    if np.count_nonzero(values > HIGHEST_LOG_VALUE) <= 0.01 * present:
-        return Scale(linear=False)
-    reaches_noise = np.count_nonzero(values <= 1) > 0.02 * present
-    return Scale(linear=True, floor=NOISE_FLOOR if reaches_noise else 1.0)
+class Preprocessor(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Prepares arrays of samples x features. A sample comes out the same alone or in a batch.
 
+    By default it floors and logs linear values (counts, after scaling them per million), leaves
+    logged values alone, fills gaps with the feature's mean, and keeps every column. `genes`
+    gives each column's gene, or "", for `one_probe_per_gene`.
 
-class Preprocessor(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Floors and logs linear values, and fills a missing value with its feature's mean.
-
-    Arrays are samples x features. Values that are already logged are left alone, so applying
-    it twice changes nothing. `scale_` is the detected `Scale`.
+    After fitting, `preparation_` holds the settings used and `kept_` the columns kept.
     """
+
+    def __init__(
+        self, preparation: Preparation | None = None, genes: Sequence[str] | None = None
+    ) -> None:
+        self.preparation = preparation
+        self.genes = genes
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         self.fit_transform(X)
@@ -65,17 +37,25 @@ class Preprocessor(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
         values = self._validated(X, reset=True)
-        self.scale_ = detect_scale(values)
-        scaled = self.scale_.apply(values)
-        present = ~np.isnan(scaled)
-        counts, sums = present.sum(axis=0), scaled.sum(axis=0, where=present)
-        overall = np.full(len(sums), sums.sum() / max(counts.sum(), 1))
-        self.fill_ = np.divide(sums, counts, out=overall, where=counts > 0)
-        return self._filled(scaled)
+        self.preparation_ = (self.preparation or Preparation()).settled(values)
+        values = _rescaled(values, self.preparation_)
+        if self.preparation_.quantile:
+            self.reference_ = _mean_distribution(values)
+            _impose_distribution(values, self.reference_)
+        self.kept_ = _kept_columns(values, self.preparation_, self.genes)
+        self.fill_ = _fill_values(values, self.preparation_.imputation)
+        return self._completed(values)
 
     def transform(self, X: ArrayLike) -> Floats:
+        return self._completed(self.normalise(X))
+
+    def normalise(self, X: ArrayLike) -> Floats:
+        """The values on the prepared scale, with every column, and with their gaps left open."""
         check_is_fitted(self)
-        return self._filled(self.scale_.apply(self._validated(X, reset=False)))
+        values = _rescaled(self._validated(X, reset=False), self.preparation_)
+        if self.preparation_.quantile:
+            _impose_distribution(values, self.reference_)
+        return values
 
     def _validated(self, X: ArrayLike, *, reset: bool) -> Floats:
         values: Floats = validate_data(
@@ -83,11 +63,79 @@ class Preprocessor(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
         )
         return values
 
-    def _filled(self, scaled: Floats) -> Floats:
-        np.copyto(scaled, self.fill_, where=np.isnan(scaled))
-        return scaled
+    def _completed(self, values: Floats) -> Floats:
+        np.copyto(values, self.fill_, where=np.isnan(values))
+        return values if len(self.kept_) == values.shape[1] else values.take(self.kept_, axis=1)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def _rescaled(values: Floats, settings: Preparation) -> Floats:
+    values = values.copy(order="C")
+    if settings.per_million:
+        totals = np.nansum(values, axis=1, keepdims=True)
+        values *= 1e6 / np.where(totals > 0, totals, 1)
+    np.clip(values, settings.floor, settings.ceiling, out=values)
+    if settings.log:
+        np.log2(values, out=values)
+    return values
+
+
+def _mean_distribution(values: Floats) -> Floats:
+    """The mean of the samples' sorted values. A sample with gaps is stretched to full length."""
+    levels = np.linspace(0, 1, values.shape[1])
+    measured = (np.sort(row[~np.isnan(row)]) for row in values)
+    quantiles = [
+        np.interp(levels, np.linspace(0, 1, len(row)), row) for row in measured if len(row)
+    ]
+    return np.mean(quantiles, axis=0) if quantiles else np.zeros_like(levels)
+
+
+def _impose_distribution(values: Floats, reference: Floats) -> None:
+    """Quantile normalisation in place, as limma does it: ties share their mean rank's value."""
+    levels = np.linspace(0, 1, len(reference))
+    for row in values:
+        present = ~np.isnan(row)
+        ranks = rankdata(row[present]) - 1
+        row[present] = np.interp(ranks / max(len(ranks) - 1, 1), levels, reference)
+
+
+def _means(values: Floats) -> Floats:
+    """Of each column's measured values; NaN where there are none."""
+    present = ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        means: Floats = values.sum(axis=0, where=present) / present.sum(axis=0)
+    return means
+
+
+def _kept_columns(values: Floats, settings: Preparation, genes: Sequence[str] | None) -> Integers:
+    keep = np.ones(values.shape[1], dtype=bool)
+    if settings.most_missing < 1:
+        keep &= np.isnan(values).mean(axis=0) <= settings.most_missing
+    if settings.lowest_mean is not None:
+        keep &= _means(values) >= settings.lowest_mean
+    if settings.lowest_deviation > 0:
+        keep &= pd.DataFrame(values).std().to_numpy() >= settings.lowest_deviation
+    if settings.one_probe_per_gene:
+        if genes is None or len(genes) != len(keep):
+            raise InputError("One probe per gene needs `genes`, with an entry for each column.")
+        probes = pd.DataFrame({"gene": genes, "mean": _means(values)})[keep]
+        ranked = probes[probes["gene"] != ""].sort_values("mean", ascending=False, kind="stable")
+        keep[ranked.index[ranked["gene"].duplicated()]] = False
+    if not keep.any():
+        raise InputError("No feature passes the filters. Loosen them under Upload, Preparation.")
+    return np.flatnonzero(keep)
+
+
+def _fill_values(values: Floats, imputation: str) -> Floats:
+    if imputation == "mean":
+        fill = _means(values)
+    elif imputation == "median":
+        fill = pd.DataFrame(values).median().to_numpy()
+    else:
+        fill = np.fmin.reduce(values, axis=0)
+    known = ~np.isnan(fill)
+    return np.where(known, fill, fill[known].mean() if known.any() else 0)

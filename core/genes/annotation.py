@@ -12,7 +12,7 @@ from .dictionary import Gene, GeneDictionary, NameKind, bundled_rows
 
 # Ids such as C1, F2 or P3 name genes by accident. Real gene ids nearly all do.
 SHARE_OF_IDS_THAT_NAME_GENES = 0.5
-_LEADING_ACCESSION = re.compile(r"^[A-Z]{1,2}\d{5,6}(?=[_.]|$)")
+_LEADING_ACCESSION = re.compile(r"^[A-Z]{1,2}\d{5,6}(?=[_.]|$)|^[NX][MR]_\d+")
 _GENBANK_WORDING = re.compile(r"^GB DEF = | (gene|mRNA)(, (partial|complete) cds)?$")
 _SYMBOL_IN_DESCRIPTION = re.compile(r"^[A-Z][A-Z0-9-]{2,}(?= )|(?<=\()[A-Z][A-Z0-9-]{2,}(?=\))")
 
@@ -63,8 +63,10 @@ def annotate(features: pd.DataFrame, dictionary: GeneDictionary) -> list[Probe]:
 def _gene_of_symbol(symbols: str, dictionary: GeneDictionary) -> Gene | None:
     """Affymetrix joins a probe's several symbols with ///, and writes none as ---."""
     first, *others = (symbol.strip(" -") for symbol in symbols.split("///"))
-    if not first:
+    if not first or first.endswith("_at") or symbols.startswith("--"):
         return None
+    if _LEADING_ACCESSION.match(first):  # GEO writes one where it knows no symbol.
+        return _gene_of_accession(first, dictionary)
     gene = next(iter(dictionary.lookup(first)), Gene(first))
     return replace(gene, aliases=(*gene.aliases, *others)) if others else gene
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -47,16 +48,24 @@ class ProbeIndex:
         self.probes = annotate(data.features, self._dictionary)
         self.has_names = any(probe.synonyms for probe in self.probes)
         self._ids = pd.Series([probe.id.casefold() for probe in self.probes])
-        self._similarity = ContextSimilarity([(p.id, *p.synonyms) for p in self.probes])
         self._columns_of: dict[str, list[int]] = defaultdict(list)
         for column, probe in enumerate(self.probes):
             if probe.gene:
                 self._columns_of[probe.gene.symbol].append(column)
 
     @property
+    def symbols(self) -> list[str]:
+        """Each feature's gene, or "" where it is not known."""
+        return [probe.gene.symbol if probe.gene else "" for probe in self.probes]
+
+    @property
     def nbytes(self) -> int:
-        """Roughly the memory held, apart from the dictionary, which is shared."""
-        return self._similarity.nbytes + 1_000 * len(self.probes)
+        """Roughly the memory held once it is searched, apart from the shared dictionary."""
+        return 3_000 * len(self.probes)
+
+    @cached_property
+    def _similarity(self) -> ContextSimilarity:
+        return ContextSimilarity([(probe.id, *probe.synonyms) for probe in self.probes])
 
     def search(self, keyword: str, measure: str = "cosine", limit: int = 50) -> SearchResult:
         """Probes with that id, then those of each gene so named, then the rest by similarity."""

@@ -38,10 +38,6 @@ class ContextSimilarity:
         self._names = normalize(csr_array(counts * self._idf))
         self._items = normalize(owners @ self._names)
 
-    @property
-    def nbytes(self) -> int:
-        return int(sum(m.data.nbytes + m.indices.nbytes for m in (self._names, self._items)))
-
     def scores(self, keyword: str, synonyms: Sequence[str] = ()) -> Floats:
         """For each item, from 0 to 1, the higher of two cosines: the keyword with the item's
         nearest name, and the keyword and its synonyms together with all the item's names.

@@ -10,7 +10,8 @@ import pandas as pd
 from ..charts import Chart
 
 EXPORT_WIDTH = 900
-_FORMULA = re.compile(r"\s*[=+\-@]")
+# A sign on its own, or before a number, is a common class name and no formula.
+_FORMULA = re.compile(r"(?![+-][\d.]*$)\s*[=+\-@]")
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,10 @@ class Figure:
 
         spec = self.spec | {"width": EXPORT_WIDTH, "padding": 16}
         if file_type == "svg":
-            return vl_convert.vegalite_to_svg(spec).encode()
+            return str(vl_convert.vegalite_to_svg(spec)).encode()
         if file_type == "pdf":
             return bytes(vl_convert.vegalite_to_pdf(spec))
-        return vl_convert.vegalite_to_png(spec, scale=2)
+        return bytes(vl_convert.vegalite_to_png(spec, scale=2))
 
 
 def table_csv(table: pd.DataFrame) -> bytes:
@@ -44,7 +45,7 @@ def table_csv(table: pd.DataFrame) -> bytes:
     safe = table.rename(columns=_inert).apply(
         lambda column: column if pd.api.types.is_numeric_dtype(column) else column.map(_inert)
     )
-    return safe.to_csv(index=False).encode("utf-8-sig")
+    return str(safe.to_csv(index=False)).encode("utf-8-sig")
 
 
 def _inert(cell: Any) -> Any:

@@ -1,13 +1,69 @@
 """What a result means, in a plain sentence or two. The sentences are text, not Markdown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from ..clustering import Cut
-from ..genes import SearchResult
+from ..expression import Preparation
+from ..genes import Probe, SearchResult
 from ..text import counted
-from ..validation import Comparison, FoldPlan
+from ..validation import Comparison, Confounding, FoldPlan
+
+
+def preparation_finding(settled: Preparation, features: int, kept: int) -> str:
+    """What was done to the values, given settings with nothing left open."""
+    steps = {
+        "scaled to counts per million": settled.per_million,
+        f"floored at {settled.floor or 0:g}": settled.floor is not None,
+        f"capped at {settled.ceiling or 0:g}": settled.ceiling is not None,
+        "logged to base 2": settled.log,
+        "quantile normalised": settled.quantile,
+    }
+    taken = [step for step, is_taken in steps.items() if is_taken]
+    sentences = [f"The values are {_series(taken) if taken else 'used as they are'}."]
+    if settled.scale == "logged":
+        sentences.append("They are logged or normalised already, so no log is taken.")
+    if kept < features:
+        sentences.append(f"{kept:,} of {features:,} features are kept.")
+    return " ".join(sentences)
+
+
+def coverage_finding(probes: Sequence[Probe]) -> str:
+    guessed = sum(probe.guessed for probe in probes)
+    known = sum(probe.gene is not None for probe in probes) - guessed
+    if known + guessed == 0:
+        return "No feature could be matched to a gene. A platform file (GPL or .chip) can add them."
+    finding = (
+        f"Genes are known for {known:,} of {len(probes):,} features ({known / len(probes):.0%})"
+    )
+    if guessed:
+        finding += f", and guessed from the description for {guessed:,} more, which are marked “?”"
+    return f"{finding}."
+
+
+def quality_finding(concerns: int, duplicate_groups: int) -> str:
+    if not concerns and not duplicate_groups:
+        return "No sample stands out, and none looks like a copy of another."
+    found = [
+        *([f"{counted(concerns, 'sample')} that may be faulty"] if concerns else []),
+        *([f"{counted(duplicate_groups, 'group')} of near-duplicates"] if duplicate_groups else []),
+    ]
+    return f"The checks found {_series(found)}. To leave a sample out, untick it under Samples."
+
+
+def confounding_finding(found: Confounding) -> str:
+    if found.is_complete:
+        return (
+            "No batch holds more than one class, so a difference between the classes cannot be "
+            "told from a difference between the batches."
+        )
+    if found.is_present:
+        return (
+            f"The classes are spread unevenly over the batches (Cramér's V {found.strength:.2f}), "
+            "so part of any difference between them may come from the batches."
+        )
+    return "The classes are not clearly tied to the batches."
 
 
 def search_finding(result: SearchResult) -> str:
@@ -23,7 +79,9 @@ def search_finding(result: SearchResult) -> str:
     if probes.empty:
         sentences.append(f"No probe here is known to measure {gene.symbol}.")
     else:
-        sentences.append(f"It is measured by {_series(probes)}.")
+        guessed = hits.loc[probes.index, "guessed"].all()
+        lead = "Going by the descriptions, it" if guessed else "It"
+        sentences.append(f"{lead} is measured by {_series(probes)}.")
     if others:
         sentences.append(f"The name is also used for {_series(g.symbol for g, _ in others)}.")
     return " ".join(sentences)

@@ -1,6 +1,7 @@
 """Honest accuracy. This is the only code that splits samples into training and test."""
 
 from .comparison import Comparison, compare
+from .confounding import Confounding, confounding
 from .crossvalidation import cross_validate
 from .duplicates import near_duplicate_groups
 from .folds import FoldPlan, plan_folds
@@ -10,8 +11,10 @@ __all__ = [
     "DEFAULT_METHODS",
     "METHODS",
     "Comparison",
+    "Confounding",
     "FoldPlan",
     "compare",
+    "confounding",
     "cross_validate",
     "make_method",
     "near_duplicate_groups",

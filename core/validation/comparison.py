@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.metrics import confusion_matrix
 
 from ..dataset import Dataset, Integers
+from ..expression import Preprocessor
 from ..progress import Progress
 from ..spectra import clean_spectra
 from .crossvalidation import cross_validate
@@ -47,6 +48,7 @@ def compare(
     folds: int = 10,
     repeats: int = 3,
     seed: int = 0,
+    preprocessor: Preprocessor | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
     """Cross-validates `methods` on the same stratified folds, which keep each patient whole.
@@ -57,4 +59,4 @@ def compare(
     classifiers = {name: make_method(name) for name in methods or DEFAULT_METHODS}
     data = clean_spectra(data)
     plan = plan_folds(data, label, group, folds, repeats, seed)
-    return Comparison(plan, cross_validate(data, plan, classifiers, progress))
+    return Comparison(plan, cross_validate(data, plan, classifiers, preprocessor, progress))

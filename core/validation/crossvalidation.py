@@ -14,7 +14,11 @@ from .folds import FoldPlan
 
 
 def cross_validate(
-    data: Dataset, plan: FoldPlan, classifiers: Mapping[str, Any], progress: Progress | None = None
+    data: Dataset,
+    plan: FoldPlan,
+    classifiers: Mapping[str, Any],
+    preprocessor: Preprocessor | None = None,
+    progress: Progress | None = None,
 ) -> dict[str, Integers]:
     """Each classifier's held-out predictions, repeats x samples, as indices of `plan.classes`.
 
@@ -25,9 +29,9 @@ def cross_validate(
     predictions = {name: np.empty_like(plan.assignments) for name in classifiers}
     splits = list(plan.splits())
     for number, (repeat, train, test) in enumerate(splits):
-        preprocessor = Preprocessor()
-        training = preprocessor.fit_transform(data.values[plan.rows[train]])
-        held_out = preprocessor.transform(data.values[plan.rows[test]])
+        fitted = Preprocessor(**preprocessor.get_params()) if preprocessor else Preprocessor()
+        training = fitted.fit_transform(data.values[plan.rows[train]])
+        held_out = fitted.transform(data.values[plan.rows[test]])
         # With one seed for all folds, one lucky start would colour the whole figure.
         seed = int(np.random.SeedSequence([plan.seed, number]).generate_state(1)[0])
         report = portion(progress, number, len(splits))

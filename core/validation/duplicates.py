@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 
 from ..clustering import pairwise_distances
-from ..dataset import Floats, Integers
-from ..expression import Preprocessor
+from ..dataset import Dataset, Floats, Integers
+from ..expression import Preprocessor, most_variable
 
 FEWEST_FEATURES = 50
 GAP = 0.7
@@ -28,18 +28,22 @@ def merge_groupings(*groupings: Integers) -> Integers:
     return _components(np.any([groups[:, None] == groups for groups in groupings], axis=0))
 
 
-def near_duplicate_groups(values: Floats) -> Integers:
-    """A number for each row, shared by copies and by samples far nearer each other than the rest.
+def near_duplicate_groups(data: Dataset) -> Integers:
+    """A number for each sample, shared by copies and by samples unusually near each other.
 
     Use the groups to keep samples in one fold, never to average them.
     """
+    values = data.values
     copies = exact_copies(values)
     distinct = values[np.unique(copies, return_index=True)[1]]
     samples = len(distinct)
     if values.shape[1] < FEWEST_FEATURES or samples < 4:
         return copies
 
-    distances = pairwise_distances(Preprocessor().fit_transform(distinct), "spearman")
+    prepared = Preprocessor().fit_transform(distinct)
+    if data.mz is not None:  # Most points of a spectrum are noise, which would rule the ranks.
+        prepared = prepared[:, most_variable(prepared, max(500, prepared.shape[1] // 10))]
+    distances = pairwise_distances(prepared, "spearman")
     np.fill_diagonal(distances, np.inf)
     nearest = np.sort(distances, axis=1)
     nominated = np.zeros((samples, samples), dtype=bool)

@@ -97,11 +97,11 @@ def plan_folds(
 
 def _patients(data: Dataset, group: str | None) -> Integers:
     if group is None:
-        return near_duplicate_groups(data.values)
+        return near_duplicate_groups(data)
     named: Integers = pd.factorize(data.labels(group))[0]
     unnamed = named < 0
     if unnamed.any():
-        guessed = near_duplicate_groups(data.values)
+        guessed = near_duplicate_groups(data)
         named[unnamed] = len(named) + np.arange(unnamed.sum())
         # Only a sample without a patient may pull in its near-duplicates.
         alone = -1 - np.arange(len(named))

@@ -3,6 +3,7 @@
 from .cache import Cache, step
 from .jobs import Job, JobPool
 from .registry import Registry
-from .workspace import Upload, Workspace
+from .study import Study, Upload
+from .workspace import Workspace
 
-__all__ = ["Cache", "Job", "JobPool", "Registry", "Upload", "Workspace", "step"]
+__all__ = ["Cache", "Job", "JobPool", "Registry", "Study", "Upload", "Workspace", "step"]

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..dataset import Dataset
+from .study import Study
 
 BUDGET_BYTES = 512 * 2**20
 
@@ -71,7 +72,7 @@ def step(function: Callable[Concatenate[Cache, P], R]) -> Callable[Concatenate[C
 def step_key(function: Callable[..., object], arguments: Iterable[object]) -> tuple[Any, ...]:
     """The step's name, then its settings, with each data set as its fingerprint."""
     name = f"{function.__module__.rpartition('.')[2]}.{function.__qualname__}"
-    return (name, *(a.fingerprint if isinstance(a, Dataset) else a for a in arguments))
+    return (name, *(a.fingerprint if isinstance(a, Dataset | Study) else a for a in arguments))
 
 
 def _freeze(result: object) -> int:

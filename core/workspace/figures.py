@@ -1,63 +1,97 @@
-"""Cached figures: building a chart costs more than the rest of a page's rerun."""
+"""Cached figures: building a chart costs more than the rest of a page's rerun.
 
-import numpy as np
-import pandas as pd
+They take the whole study, so any change to it draws them anew, from steps that are still cached.
+"""
 
 from .. import charts
 from ..clustering import ClusterSettings, cut_tree
-from ..dataset import Dataset
+from ..expression import histogram
 from ..genetic import Selection
 from ..report.exports import Figure
 from . import steps
 from .cache import Cache, step
-
-
-def labels_of(data: Dataset, label: str | None) -> "pd.Series[str]":
-    """A column of classes, or with no such column, a missing class for every sample."""
-    return data.labels(label) if label else pd.Series(index=data.samples.index, dtype="str")
+from .study import Study
 
 
 @step
-def expression(cache: Cache, data: Dataset, label: str | None, column: int) -> Figure:
-    measured = ~np.isnan(data.values[:, column])
-    values = np.where(measured, steps.prepared(cache, data).values[:, column], np.nan)
-    title, unit = steps.feature_names(cache, data)[column], steps.scale(cache, data).unit
-    return Figure.of(
-        charts.expression_chart(values, labels_of(data, label), title, unit, data.name)
+def histograms(cache: Cache, study: Study) -> tuple[Figure, Figure]:
+    """Of the values as read, and as prepared."""
+    data, result = study.data, _prepared(cache, study)
+    before = charts.histogram_chart(histogram(data.values), "As read", "value", data.name)
+    bins = histogram(result.data.values)
+    return Figure.of(before), Figure.of(
+        charts.histogram_chart(bins, "Prepared", result.unit, data.name)
     )
 
 
 @step
-def heatmap(
-    cache: Cache, data: Dataset, label: str | None, settings: ClusterSettings, k: int
-) -> Figure:
-    result = steps.cluster_map(cache, data, settings)
-    cut, names = cut_tree(result.sample_tree, k), steps.feature_names(cache, data)
-    return Figure.of(charts.heatmap_chart(result, cut, labels_of(data, label), names, data.name))
+def distributions(cache: Cache, study: Study) -> Figure:
+    quality, unit = (
+        steps.quality(cache, study.data, study.preparation),
+        _prepared(cache, study).unit,
+    )
+    return Figure.of(charts.distributions_chart(quality, study.labels, unit, study.data.name))
 
 
 @step
-def convergence(cache: Cache, data: Dataset, selection: Selection, run: int) -> Figure:
-    return Figure.of(charts.convergence_chart(selection, run, data.name))
+def pca(cache: Cache, study: Study, by_batch: bool) -> Figure:
+    quality = steps.quality(cache, study.data, study.preparation)
+    labels, by = (
+        (study.data.labels(study.batch), "batch")
+        if by_batch and study.batch
+        else (study.labels, "class")
+    )
+    return Figure.of(charts.pca_chart(quality, labels, by, study.data.name))
+
+
+@step
+def expression(cache: Cache, study: Study, column: int) -> Figure:
+    result, title = (
+        _prepared(cache, study),
+        steps.probe_index(cache, study.data).probes[column].title,
+    )
+    values = result.normalised[:, column]
+    return Figure.of(
+        charts.expression_chart(values, study.labels, title, result.unit, study.data.name)
+    )
+
+
+@step
+def heatmap(cache: Cache, study: Study, settings: ClusterSettings, k: int) -> Figure:
+    result = steps.cluster_map(cache, study.data, study.preparation, settings)
+    cut, names = (
+        cut_tree(result.sample_tree, k),
+        steps.feature_names(cache, study.data, study.preparation),
+    )
+    return Figure.of(charts.heatmap_chart(result, cut, study.labels, names, study.data.name))
+
+
+@step
+def convergence(cache: Cache, study: Study, selection: Selection, run: int) -> Figure:
+    return Figure.of(charts.convergence_chart(selection, run, study.data.name))
 
 
 @step
 def mean_spectra(
-    cache: Cache, data: Dataset, selection: Selection, run: int, span: tuple[float, float]
+    cache: Cache, study: Study, selection: Selection, run: int, around: int | None
 ) -> Figure:
-    labels, unit = data.labels(selection.label), steps.scale(cache, data).unit
-    return Figure.of(charts.spectra_chart(selection, run, labels, span, unit, data.name))
+    unit, name = _prepared(cache, study).unit, study.data.name
+    return Figure.of(charts.spectra_chart(selection, run, study.labels, around, unit, name))
 
 
 @step
 def accuracy(
-    cache: Cache, data: Dataset, design: steps.Design, methods: tuple[str, ...], metric: str
+    cache: Cache, study: Study, design: steps.Design, methods: tuple[str, ...], metric: str
 ) -> Figure:
-    comparison = steps.comparison(cache, data, design, methods)
-    return Figure.of(charts.accuracy_chart(comparison, metric, data.name))
+    comparison = steps.comparison(cache, study.data, study.preparation, design, methods)
+    return Figure.of(charts.accuracy_chart(comparison, metric, study.data.name))
 
 
 @step
-def confusion(cache: Cache, data: Dataset, design: steps.Design, method: str) -> Figure:
-    comparison = steps.comparison(cache, data, design, (method,))
-    return Figure.of(charts.confusion_chart(comparison, method, data.name))
+def confusion(cache: Cache, study: Study, design: steps.Design, method: str) -> Figure:
+    comparison = steps.comparison(cache, study.data, study.preparation, design, [method])
+    return Figure.of(charts.confusion_chart(comparison, method, study.data.name))
+
+
+def _prepared(cache: Cache, study: Study) -> steps.Prepared:
+    return steps.prepared(cache, study.data, study.preparation)

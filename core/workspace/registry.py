@@ -32,5 +32,5 @@ class Registry:
                 if self._clock() - used > IDLE_SECONDS:
                     del self._last_used[token]
                     self._workspaces[token].release()
-                    if not self._workspaces[token].datasets:
+                    if not self._workspaces[token].studies:
                         del self._workspaces[token]

@@ -2,35 +2,26 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from typing import Any, TypeVar, cast
 
 from ..dataset import Dataset
-from ..errors import InputError
-from ..readers import Decision, File, ReadOptions, join_samples, read_samples, read_with_decisions
+from ..readers import File, join_samples, read_samples, read_with_decisions
 from .cache import Cache, step_key
 from .jobs import Job, JobPool
+from .study import Study, Upload
+
+COPIES_CACHED = 8
 
 R = TypeVar("R")
-
-
-@dataclass(frozen=True)
-class Upload:
-    """Files as they arrived, and how to read them."""
-
-    files: tuple[File, ...]
-    sheet: File | None = None
-    options: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
 
 
 class Workspace:
     def __init__(self, pool: JobPool) -> None:
         self.cache = Cache()
-        self.datasets: dict[str, Dataset] = {}
+        self.studies: dict[str, Study] = {}
         self.last_opened: str | None = None
-        self.uploads: dict[str, tuple[Upload, tuple[Decision, ...]]] = {}
-        """For each uploaded data set, what it was read from and the decisions made."""
         self._pool = pool
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._lock = threading.RLock()
@@ -40,42 +31,53 @@ class Workspace:
         with self._lock:
             for number in count(1):
                 named = data if number == 1 else data.replace(name=f"{data.name} ({number})")
-                if self.datasets.setdefault(named.name, named).fingerprint == named.fingerprint:
+                study = self.studies.setdefault(named.name, Study.of(named))
+                if study.whole.fingerprint == named.fingerprint:
                     break
+            # Too small a cache would compute a large table's early steps again on every rerun.
+            self.cache.budget = max(self.cache.budget, COPIES_CACHED * data.values.nbytes)
         return named.name
 
-    def read(self, upload: Upload, open_name: str | None = None) -> str:
+    def keep(self, study: Study) -> None:
+        """Puts a changed study in the place of the one with its name."""
+        self.studies[study.whole.name] = study
+
+    def read(self, upload: Upload) -> str:
         """Reads an upload and returns its data set's name. If reading fails, nothing changes.
 
-        A new reading of the same files takes the place of the earlier one. A sample sheet on
-        its own is for the data set `open_name`.
+        A new reading of the same files takes the place of the earlier one, unless that has
+        been edited since.
         """
-        if upload.sheet and not upload.files:
-            return self._read_sheet(upload.sheet, open_name)
         reading = read_with_decisions(*upload.files, samples=upload.sheet, options=upload.options)
         with self._lock:
-            earlier = (name for name, (old, _) in self.uploads.items() if old.files == upload.files)
-            if name := next(earlier, None):
-                self.datasets[name] = reading.dataset.replace(name=name)
+            for name, old in self.studies.items():
+                if old.upload and old.upload.files == upload.files and not old.edited:
+                    study = Study.of(reading.dataset.replace(name=name))
+                    study = study.changed(preparation=old.preparation)
+                    break
             else:
                 name = self.add(reading.dataset)
-            self.uploads[name] = (upload, reading.decisions)
+                study = self.studies[name]
+            self.keep(study.changed(upload=upload, decisions=reading.decisions))
         return name
 
-    def _read_sheet(self, sheet: File, name: str | None) -> str:
-        if name in self.uploads:
-            upload = self.uploads[name][0]
-            return self.read(Upload(upload.files, sheet, replace(upload.options, label=None)))
-        if name not in self.datasets:
-            raise InputError(f"{sheet.name}: a sample sheet needs its table. Upload that as well.")
-        joined = join_samples(self.datasets[name], read_samples(sheet))
-        return self.add(joined.replace(name=f"{name} with {sheet.name}"))
+    def join(self, name: str, sheet: File) -> str:
+        """Joins a sample sheet to a data set. An example stays as it is, beside a joined copy."""
+        study = self.studies[name]
+        if study.upload and not study.upload.sheet and not study.edited:
+            options = replace(study.upload.options, label=None)
+            return self.read(Upload(study.upload.files, sheet, options))
+        joined = join_samples(study.whole, read_samples(sheet))
+        if not study.upload and not study.edited:
+            return self.add(joined.replace(name=f"{name} with {sheet.name}"))
+        included = [row not in study.excluded for row in range(len(joined.values))]
+        self.keep(study.changed(whole=joined).with_sheet(joined.samples, included))
+        return name
 
     def remove(self, name: str) -> None:
         """Forgets a data set, and every result that may have come from it."""
         with self._lock:
-            self.datasets.pop(name, None)
-            self.uploads.pop(name, None)
+            self.studies.pop(name, None)
             self.release()
 
     def start(self, slot: Hashable, step: Callable[..., R], *args: object) -> Job[R]:

@@ -5,7 +5,9 @@ from typing import NoReturn
 import streamlit as st
 
 from core.examples import EXAMPLES
+from core.workspace import Study
 
+from .. import script
 from . import session
 from .text import literal
 
@@ -19,18 +21,18 @@ def offer(reason: str, *examples: str) -> NoReturn:
             if st.button(title, type="primary" if example == examples[0] else "secondary"):
                 session.open_example(example)
                 st.rerun()
-        st.page_link("pages/upload.py", label="Upload your own", icon=":material/upload:")
+        st.page_link(script("upload"), label="Upload your own", icon=":material/upload:")
     st.stop()
 
 
-def data(*examples: str) -> session.Current:
-    return session.current() or offer("No data is open yet.", *examples)
+def study(*examples: str) -> Study:
+    return session.study() or offer("No data is open yet.", *examples)
 
 
-def classes(current: session.Current, *examples: str) -> str:
+def classes(selected: Study, *examples: str) -> str:
     """The class column."""
-    return current.label or offer(
-        f"The samples of {current.data.name} have no classes to predict. Add a sample sheet, "
-        "or choose the class column, on the Upload page.",
+    return selected.label or offer(
+        f"The samples of {selected.data.name} have no classes to predict. Choose a class column "
+        "in the sidebar, or add the classes on the Upload page.",
         *examples,
     )

@@ -10,15 +10,15 @@ import streamlit as st
 from core.dataset import Dataset
 from core.report.exports import Figure, table_csv
 
-FIGURE_TYPES = {"png": "image/png", "svg": "image/svg+xml", "pdf": "application/pdf"}
+FIGURE_TYPES = ("png", "svg", "pdf")
 
 
 def figure(shown: Figure, data: Dataset, name: str) -> None:
     with st.container(gap=None):
         st.vega_lite_chart(shown.spec, width="stretch", alt=name)
         with st.container(horizontal=True, horizontal_alignment="right"):
-            for file_type, mime in FIGURE_TYPES.items():
-                _download(partial(shown.export, file_type), data, name, file_type, mime)
+            for file_type in FIGURE_TYPES:
+                _download(partial(shown.export, file_type), data, name, file_type)
 
 
 def table(shown: pd.DataFrame, data: Dataset, name: str, **options: Any) -> Any:
@@ -26,17 +26,22 @@ def table(shown: pd.DataFrame, data: Dataset, name: str, **options: Any) -> Any:
     with st.container(gap=None):
         event = st.dataframe(shown, hide_index=True, alt=name, placeholder="", **options)
         with st.container(horizontal=True, horizontal_alignment="right"):
-            _download(partial(table_csv, shown), data, name, "csv", "text/csv")
+            download_table(shown, data, name)
     return event
 
 
-def _download(content: partial[bytes], data: Dataset, name: str, file_type: str, mime: str) -> None:
+def download_table(shown: pd.DataFrame, data: Dataset, name: str, label: str = "") -> None:
+    _download(partial(table_csv, shown), data, name, "csv", label)
+
+
+def _download(
+    content: partial[bytes], data: Dataset, name: str, file_type: str, label: str = ""
+) -> None:
     stem = re.sub(r"\W+", "-", f"{data.name} {name}").strip("-").lower()
     st.download_button(
-        file_type.upper(),
+        label or file_type.upper(),
         content,
         file_name=f"{stem}.{file_type}",
-        mime=mime,
         key=f"download_{name}_{file_type}",
         on_click="ignore",
         type="tertiary",

@@ -1,33 +1,17 @@
 """The visitor's workspace, and what this browser tab has selected in it."""
 
 import secrets
-from dataclasses import dataclass
 
 import streamlit as st
 
-from core.dataset import Dataset
 from core.examples import EXAMPLES, load_example
-from core.workspace import Cache, Registry, Workspace
+from core.workspace import Registry, Study, Workspace
 
 from .cookie import COOKIE
 
 REGISTRY = Registry()
 ACTIVE = "active_data"
-_CURRENT, _TO_OPEN, _TAB = "current", "data_to_open", "tab"
-
-
-@dataclass(frozen=True)
-class Current:
-    """The selected data set, with its class and patient columns if it has them."""
-
-    data: Dataset
-    label: str | None
-    group: str | None
-    cache: Cache
-
-    def key(self, name: str) -> str:
-        """A widget key for a choice that makes sense for this data set only."""
-        return f"{name}_{self.data.fingerprint[:16]}"
+_TO_OPEN, _TAB = "data_to_open", "tab"
 
 
 def tab_id() -> str:
@@ -60,10 +44,11 @@ def settle_selection(names: list[str]) -> None:
     st.session_state[ACTIVE] = next((name for name in wishes if name in names), names[-1])
 
 
-def set_current(selected: Current | None) -> None:
-    st.session_state[_CURRENT] = selected
+def study() -> Study | None:
+    """The selected data set."""
+    return workspace().studies.get(st.session_state.get(ACTIVE, ""))
 
 
-def current() -> Current | None:
-    selected: Current | None = st.session_state.get(_CURRENT)
-    return selected
+def key(name: str, selected: Study) -> str:
+    """A widget key for a choice that makes sense for these data only."""
+    return f"{name}_{selected.data.fingerprint[:16]}"

@@ -1,58 +1,63 @@
-"""The choice of data set, class and patient that holds on every page."""
+"""The choice of data set, and of its class, patient and batch columns, that holds on every page."""
 
 import streamlit as st
 
 from core.dataset import CLASS, PATIENT
 from core.text import counted
+from core.workspace import Study
 
 from . import session
-
-MOST_CLASSES = 30
 
 
 def choose_data() -> None:
     workspace = session.workspace()
-    datasets = dict(workspace.datasets)
-    if not datasets:
-        session.set_current(None)
-        st.sidebar.caption("No data is open yet.")
+    studies = dict(workspace.studies)
+    with st.sidebar:
+        if not studies:
+            st.caption("No data is open yet.")
+            return
+        session.settle_selection(list(studies))
+        workspace.last_opened = name = st.selectbox("Data set", list(studies), key=session.ACTIVE)
+        study = studies[name]
+        samples, features = study.data.values.shape
+        excluded = f" ({len(study.excluded):,} more excluded)" if study.excluded else ""
+        st.caption(f"{counted(samples, 'sample')}{excluded}, {counted(features, 'feature')}")
+
+        others = [c for c in study.columns if c not in (CLASS, study.label)]
+        _choose(
+            study, "label", "Class", study.groupings(), "None", "What to colour by and to predict."
+        )
+        _choose(
+            study,
+            "group",
+            "Patient",
+            others,
+            None if PATIENT in others else "None: find near-duplicates",
+            "One patient's samples are never split between training and testing.",
+        )
+        batches = [column for column in study.groupings() if column in others]
+        _choose(study, "batch", "Batch", batches, "None", "The lab, plate or day of measurement.")
+
+
+def _choose(
+    study: Study, role: str, title: str, columns: list[str], none: str | None, help: str
+) -> None:
+    chosen: str = getattr(study, role) or ""
+    options = list(dict.fromkeys([*([""] if none else []), *columns, chosen]))
+    if options == [""]:
         return
+    # The key holds the study's own choice, so the selector follows a change made elsewhere.
+    key = session.key(f"{role}_{chosen}", study)
 
-    session.settle_selection(list(datasets))
-    workspace.last_opened = name = st.sidebar.selectbox(
-        "Data set", list(datasets), key=session.ACTIVE
+    def keep_choice() -> None:
+        session.workspace().keep(study.changed(**{role: st.session_state.pop(key) or None}))
+
+    st.selectbox(
+        f"{title} column",
+        options,
+        options.index(chosen),
+        lambda column: column or str(none),
+        key=key,
+        help=help,
+        on_change=keep_choice,
     )
-    data = datasets[name]
-    samples, features = data.values.shape
-    st.sidebar.caption(f"{counted(samples, 'sample')}, {counted(features, 'feature')}")
-
-    levels = data.samples.nunique()
-    classes = [
-        c for c in levels.index if c == CLASS or 2 <= levels[c] <= min(MOST_CLASSES, samples - 1)
-    ]
-    label = None
-    if classes:
-        label = st.sidebar.selectbox(
-            "Class column",
-            sorted(classes, key=lambda column: column != CLASS),
-            key=f"label_{data.fingerprint}",
-            help="What to colour by and to predict.",
-            persist_state="session",
-        )
-    patients = [c for c in levels.index if c not in (CLASS, label) and levels[c] >= 2]
-    group = None
-    if patients:
-        options = (
-            sorted(patients, key=lambda c: c != PATIENT)
-            if PATIENT in patients
-            else [None, *patients]
-        )
-        group = st.sidebar.selectbox(
-            "Patient column",
-            options,
-            format_func=lambda column: column or "None: find near-duplicates",
-            key=f"group_{data.fingerprint}",
-            help="One patient's samples are never split between training and testing.",
-            persist_state="session",
-        )
-    session.set_current(session.Current(data, label, group, workspace.cache))

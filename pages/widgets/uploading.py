@@ -7,31 +7,43 @@ import streamlit as st
 
 from core.errors import InputError
 from core.readers import Decision, File
-from core.workspace import Upload
+from core.workspace import Study, Upload
 
 from . import session
 from .text import literal
 
-_WANTED, _FAILED = "upload_wanted", "upload_failed"
-_FILES, _SHEET = "upload_files", "upload_sheet"
+_WANTED, _FAILED, _ROUND = "upload_wanted", "upload_failed", "upload_round"
 
 
 def choose_files() -> None:
-    """The uploaders. Files are read at once, because a page switch empties them."""
+    """The uploaders. Files are read at once, and the uploaders emptied for the next ones."""
+    rounds = st.session_state.setdefault(_ROUND, {"files": 0, "sheet": 0})
+    keys = {name: f"upload_{name}_{number}" for name, number in rounds.items()}
+
+    def take_files() -> None:
+        files = tuple(File(f.name, f.getvalue()) for f in st.session_state[keys["files"]] or ())
+        chosen = st.session_state[keys["sheet"]]
+        st.session_state.pop(_FAILED, None)
+        rounds["files"] += 1
+        if files or chosen:
+            sheet = File(chosen.name, chosen.getvalue()) if chosen else None
+            st.session_state[_WANTED] = Upload(files, sheet)
+
     left, right = st.columns(2)
     left.file_uploader(
         "Table or spectra",
         accept_multiple_files=True,
-        key=_FILES,
-        on_change=_files_changed,
-        help="Samples may be rows or columns. Several files of one platform become one data set.",
+        key=keys["files"],
+        on_change=take_files,
+        help="Files chosen together become one data set: tables of different samples of one "
+        "platform, its GPL or .chip annotation, and a sample sheet or CLS file.",
     )
     right.file_uploader(
         "Sample sheet (optional)",
-        key=_SHEET,
-        on_change=_files_changed,
-        help="A row for each sample: its id, its class and, if known, its patient. "
-        "It is joined by id. On its own, it is added to the open data set.",
+        key=keys["sheet"],
+        on_change=take_files,
+        help="A row for each sample: its id, its class and, if known, its patient and batch. "
+        "It is joined by id to the open data set.",
     )
     if wanted := st.session_state.pop(_WANTED, None):
         _read(wanted)
@@ -39,49 +51,48 @@ def choose_files() -> None:
         _show_failure(*failure)
 
 
-def show_decisions(name: str) -> None:
+def show_decisions(study: Study) -> None:
     """A selector for each decision made in reading a data set, if it was uploaded."""
-    if name not in session.workspace().uploads:
+    if not study.upload or not study.decisions:
         return
-    upload, decisions = session.workspace().uploads[name]
-    if decisions:
-        with st.expander("How the file was read", expanded=True, icon=":material/rule:"):
-            columns = st.columns(4)
-            for place, decision in enumerate(decisions):
-                with columns[place % 4]:
-                    _ask(upload, decision, key=f"{name}_{decision}")
-
-
-def _files_changed() -> None:
-    files = tuple(File(file.name, file.getvalue()) for file in st.session_state[_FILES] or ())
-    chosen = st.session_state[_SHEET]
-    sheet = File(chosen.name, chosen.getvalue()) if chosen else None
-    st.session_state.pop(_FAILED, None)
-    if files or sheet:
-        st.session_state[_WANTED] = Upload(files, sheet)
+    with st.expander("How the file was read", expanded=True, icon=":material/rule:"):
+        if study.edited:
+            st.caption("A change here makes a second data set, so that your sample edits stay.")
+        columns = st.columns(4)
+        for place, decision in enumerate(study.decisions):
+            with columns[place % 4]:
+                _ask(study.upload, decision, key=f"{study.whole.name}_{decision}")
 
 
 def _read(upload: Upload) -> None:
-    workspace, current = session.workspace(), session.current()
+    workspace, study = session.workspace(), session.study()
     try:
         with st.spinner("Reading", show_time=True):
-            name = workspace.read(upload, current.data.name if current else None)
+            if upload.files or not upload.sheet:
+                name = workspace.read(upload)
+            elif study:
+                name = workspace.join(study.whole.name, upload.sheet)
+            else:
+                st.info("Now choose the table that this sample sheet belongs to.")
+                return
     except InputError as error:
         st.session_state[_FAILED] = (upload, str(error), getattr(error, "decision", None))
     else:
         st.session_state.pop(_FAILED, None)
+        st.session_state[_ROUND]["sheet"] += 1
         session.open_data(name)
         st.rerun()
 
 
 def _show_failure(upload: Upload, message: str, question: Decision | None) -> None:
-    if question:
+    if question and upload.files:
         st.warning(literal(message), icon=":material/help:")
         _ask(upload, question, key=f"question_{question}")
         return
+    del st.session_state[_FAILED]
     st.error(literal(message), icon=":material/error:")
-    if current := session.current():
-        st.caption(literal(f"Nothing was changed: {current.data.name} is still open."))
+    if study := session.study():
+        st.caption(literal(f"Nothing was changed: {study.whole.name} is still open."))
 
 
 def _ask(upload: Upload, decision: Decision, key: str) -> None:
@@ -92,7 +103,12 @@ def _ask(upload: Upload, decision: Decision, key: str) -> None:
 
     if decision.parts:
         st.multiselect(
-            literal(decision.title), decision.parts, decision.value, key=key, on_change=answer
+            literal(decision.title),
+            decision.parts,
+            decision.value,
+            placeholder="none",
+            key=key,
+            on_change=answer,
         )
     else:
         index = None if decision.value is None else decision.choices.index(decision.value)

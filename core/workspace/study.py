@@ -1,0 +1,104 @@
+"""A data set with everything that its user has said about it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import BATCH, CLASS, PATIENT, Dataset
+from ..errors import InputError
+from ..expression import Preparation
+from ..readers import Decision, File, ReadOptions
+
+MOST_CLASSES = 30
+BATCH_NAMES = (BATCH, "lab", "plate", "site", "centre", "center", "hospital", "run", "day")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Files as they arrived, and how to read them."""
+
+    files: tuple[File, ...]
+    sheet: File | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`whole` has every sample, and `data` those that are not excluded."""
+
+    whole: Dataset
+    label: str | None = None
+    group: str | None = None
+    batch: str | None = None
+    excluded: frozenset[int] = frozenset()
+    preparation: Preparation = field(default_factory=Preparation)
+    upload: Upload | None = None
+    decisions: tuple[Decision, ...] = ()
+    edited: bool = False
+    """Whether the sample table holds work that reading the files again would lose."""
+
+    @staticmethod
+    def of(data: Dataset) -> "Study":
+        """A study whose class, patient and batch columns are those named so."""
+        return Study(data)._with_default_roles()
+
+    @cached_property
+    def data(self) -> Dataset:
+        if not self.excluded:
+            return self.whole
+        kept = ~np.isin(np.arange(len(self.whole.values)), list(self.excluded))
+        return self.whole.replace(values=self.whole.values[kept], samples=self.whole.samples[kept])
+
+    @property
+    def labels(self) -> "pd.Series[str]":
+        """The class of each sample of `data`. With no class column, all are missing."""
+        if self.label:
+            return self.data.labels(self.label)
+        return pd.Series(index=self.data.samples.index, dtype="str")
+
+    @property
+    def fingerprint(self) -> str:
+        """Everything that a result can depend on."""
+        return repr((self.data.fingerprint, self.label, self.group, self.batch, self.preparation))
+
+    @property
+    def columns(self) -> list[str]:
+        """The sample columns that are not blank."""
+        return list(self.whole.samples.dropna(axis=1, how="all").columns)
+
+    def groupings(self) -> list[str]:
+        """The sample columns that could be a class or a batch."""
+        levels = self.whole.samples.nunique()
+        most = min(MOST_CLASSES, len(self.whole.values) - 1)
+        return [
+            name for name in self.columns if name in (CLASS, BATCH) or 2 <= levels[name] <= most
+        ]
+
+    def changed(self, **changes: object) -> "Study":
+        """Like `dataclasses.replace`, but it does not copy the included samples again."""
+        study = replace(self, **changes)  # type: ignore[arg-type]
+        if (study.whole, study.excluded) == (self.whole, self.excluded):
+            vars(study)["data"] = self.data
+        return study
+
+    def with_sheet(self, sheet: pd.DataFrame, included: list[bool]) -> "Study":
+        """With a sample table as edited, row for row. Blank columns are dropped."""
+        if not any(included):
+            raise InputError("Every sample is excluded. Keep at least one.")
+        text = sheet.astype("str").apply(lambda column: column.str.strip())
+        samples = (
+            text.where(text != "").dropna(axis=1, how="all").set_axis(self.whole.samples.index)
+        )
+        excluded = frozenset(row for row, keep in enumerate(included) if not keep)
+        whole = self.whole.replace(samples=samples)
+        return replace(self, whole=whole, excluded=excluded, edited=True)._with_default_roles()
+
+    def _with_default_roles(self) -> "Study":
+        batches = [name for name in self.groupings() if name.casefold() in BATCH_NAMES]
+        label, group, batch = (
+            next((name for name in wishes if name in self.columns), None)
+            for wishes in ([self.label, CLASS], [self.group, PATIENT], [self.batch, *batches])
+        )
+        return replace(self, label=label, group=group, batch=batch)

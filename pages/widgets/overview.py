@@ -1,0 +1,51 @@
+"""What a data set holds, as it was read."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.charts.style import NO_CLASS
+from core.report.findings import coverage_finding
+from core.workspace import Study, steps
+
+from . import output, session, uploading
+from .preparation import describe
+from .text import literal
+
+PREVIEW_FEATURES, PREVIEW_SAMPLES = 50, 30
+
+
+def show(study: Study) -> None:
+    data, cache = study.data, session.workspace().cache
+    if data.notes:
+        st.info("\n".join(f"- {literal(note)}" for note in data.notes), title="Noted while reading")
+    summary = st.container()
+    uploading.show_decisions(study)
+
+    left, right = st.columns([1, 3])
+    with left:
+        st.markdown("**Classes**")
+        if study.label:
+            counts = study.labels.fillna(NO_CLASS).value_counts().sort_index()
+            output.table(pd.DataFrame({"Class": counts.index, "Samples": counts}), data, "Classes")
+        else:
+            st.write("None found. Add a sample sheet, or type the classes in under Samples.")
+    with right:
+        st.markdown("**The first values, as read**")
+        ids = data.samples.index[:PREVIEW_SAMPLES].to_series()
+        # A table cannot show two columns of one name.
+        headings = [
+            name + " " * n for name, n in zip(ids, ids.groupby(level=0).cumcount(), strict=True)
+        ]
+        corner = data.values[:PREVIEW_SAMPLES, :PREVIEW_FEATURES].T
+        features = data.features.index[:PREVIEW_FEATURES].rename(None)
+        st.dataframe(pd.DataFrame(corner, features, headings), height=320, alt="The first values")
+
+    with summary, st.spinner("Looking at the values"):
+        with st.container(horizontal=True, gap="large"):
+            st.metric("Samples", f"{data.values.shape[0]:,}", width="content")
+            st.metric("Features", f"{data.values.shape[1]:,}", width="content")
+            st.metric("Missing values", f"{np.isnan(data.values).sum():,}", width="content")
+            st.metric("Detected scale", steps.scale_name(cache, data), width="content")
+        genes = coverage_finding(steps.probe_index(cache, data).probes) if data.mz is None else ""
+        st.caption(literal(f"{describe(study)} {genes}"))

@@ -1,0 +1,112 @@
+"""Choosing how the values are prepared, with histograms of before and after."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from core.expression import IMPUTATIONS, SCALES, Preparation
+from core.report.findings import preparation_finding
+from core.spectra import CLEANED
+from core.workspace import Study, figures, steps
+
+from . import output, session
+from .text import finding
+
+PER_MILLION = {None: "For counts only", True: "Yes", False: "No"}
+
+
+def describe(study: Study) -> str:
+    result = steps.prepared(session.workspace().cache, study.data, study.preparation)
+    if result.was_raw_spectra and study.preparation == Preparation():
+        return CLEANED
+    done = preparation_finding(result.settled, result.normalised.shape[1], len(result.kept))
+    return f"{CLEANED} {done}" if result.was_raw_spectra else done
+
+
+def show(study: Study) -> None:
+    workspace = session.workspace()
+    result = st.container()
+    # The form comes first, so that settings which fail can still be changed.
+    with st.form(session.key(f"preparation_{study.preparation}", study)):
+        chosen = _fields(study.preparation)
+        with st.container(horizontal=True):
+            apply = st.form_submit_button("Apply", type="primary")
+            reset = st.form_submit_button("Back to the defaults")
+    st.caption(
+        "In cross-validation, each of these steps is learnt from the training samples alone."
+    )
+    if apply or reset:
+        preparation = Preparation() if reset else Preparation(**chosen)
+        steps.prepared(workspace.cache, study.data, preparation)  # Keep only what works.
+        workspace.keep(study.changed(preparation=preparation))
+        st.rerun()
+
+    with result, st.spinner("Preparing"):
+        finding(describe(study))
+        histograms = figures.histograms(workspace.cache, study)
+        for place, shown, name in zip(
+            st.columns(2, gap="large"), histograms, ("as read", "prepared"), strict=True
+        ):
+            with place:
+                output.figure(shown, study.data, f"Histogram {name}")
+
+
+def _fields(now: Preparation) -> dict[str, Any]:
+    first, second, third = st.columns(3, gap="medium")
+    with first:
+        fields: dict[str, Any] = {
+            "scale": _select("The values are", {None: "As detected", **SCALES}, now.scale),
+            "per_million": _select("Counts per million", PER_MILLION, now.per_million),
+            "log": st.checkbox("Take log2", now.log, help="Never taken of logged values."),
+            "quantile": st.checkbox(
+                "Quantile normalisation", now.quantile, help="Gives every sample one distribution."
+            ),
+        }
+    with second:
+        fills = {name: f"The feature's {name} value" for name in IMPUTATIONS}
+        fields |= {
+            "floor": st.number_input(
+                "Floor", value=now.floor, format="%g", placeholder="Automatic"
+            ),
+            "ceiling": st.number_input(
+                "Ceiling", value=now.ceiling, format="%g", placeholder="None"
+            ),
+            "imputation": _select("Fill gaps with", fills, now.imputation),
+        }
+    with third:
+        prepared_scale = "On the prepared scale. Features below it are dropped."
+        missing = st.number_input(
+            "Most missing (%)",
+            0,
+            100,
+            round(100 * now.most_missing),
+            help="Features with more gaps are dropped.",
+        )
+        return fields | {
+            "most_missing": missing / 100,
+            "lowest_mean": st.number_input(
+                "Lowest mean",
+                value=now.lowest_mean,
+                format="%g",
+                placeholder="None",
+                help=prepared_scale,
+            ),
+            "lowest_deviation": st.number_input(
+                "Lowest standard deviation",
+                0.0,
+                None,
+                now.lowest_deviation,
+                0.1,
+                "%g",
+                help=prepared_scale,
+            ),
+            "one_probe_per_gene": st.checkbox(
+                "One probe per gene", now.one_probe_per_gene, help="The one with the highest mean."
+            ),
+        }
+
+
+def _select(label: str, wording: Mapping[Any, str], now: object) -> Any:
+    values = {text: value for value, text in wording.items()}
+    return values[st.selectbox(label, list(values), list(wording).index(now))]

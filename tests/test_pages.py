@@ -1,0 +1,130 @@
+"""Every page with awkward data, without a browser."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.examples import load_example
+from core.expression import Preparation
+from pages.widgets import session
+
+SCRIPT = Path(__file__).parent / "run_app.py"
+PAGES = ["gene_search", "clustering", "ga_spectra", "accuracy"]
+QUICK = {"ga_runs": 2, "ga_generations": 3, "accuracy_repeats": 1, "accuracy_folds": 2}
+
+
+def visit(page, data=None, **state):
+    app = AppTest.from_file(SCRIPT, default_timeout=60)
+    for key, value in (QUICK | state).items():
+        app.session_state[key] = value
+    app.run()
+    if data is not None:
+        workspace(app).add(data)
+    return settle(app.switch_page(f"../pages/{page}.py"))
+
+
+def workspace(app):
+    return session.REGISTRY.workspace(app.session_state["tab"])
+
+
+def settle(app):
+    while app.run().get("progress"):
+        time.sleep(0.1)
+    assert not app.exception
+    return app
+
+
+def said(app):
+    messages = [*app.info, *app.warning, *app.error, *app.caption]
+    return " ".join(m.value for m in messages).replace("\\", "").replace("\N{WORD JOINER}", "")
+
+
+def charts(app):
+    return len(app.get("vega_lite_chart"))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_with_no_data_offers_an_example(page):
+    assert visit(page).button[0].label.startswith("Open example")
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("gene_search", "searched by id"),
+        ("clustering", "2 clusters"),
+        ("ga_spectra", "no classes"),
+        ("accuracy", "no classes"),
+    ],
+)
+def test_data_with_no_classes(make_data, page, expected):
+    assert expected in said(visit(page, make_data(np.random.default_rng(0).random((6, 9)))))
+
+
+AWKWARD = {
+    "one cell": ([[1]], ["a"]),
+    "one feature": ([[1], [2], [8], [9]], list("aabb")),
+    "constant": (np.ones((6, 4)), list("aaabbb")),
+    "one class": (np.eye(5), list("aaaaa")),
+    "gaps": (
+        np.where(np.eye(7, 5), np.nan, np.arange(35).reshape(7, 5) % 6) * [1, 1, 1, 1, np.nan],
+        [*"aaabbb", None],
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+@pytest.mark.parametrize("page", [*PAGES, "Overview", "Samples", "Preparation", "Quality"])
+def test_awkward_data_gives_a_result_or_a_reason(make_data, page, kind):
+    values, labels = AWKWARD[kind]
+    data = make_data(values, label=labels, batch=list("xyxyxyx")[: len(labels)])
+    data = data.replace(samples=data.samples.set_axis(["same id"] * len(labels)))
+    app = visit(page, data) if page in PAGES else visit("upload", data, view=page)
+    assert charts(app) or app.dataframe or app.error or app.info
+
+
+def test_gene_search_on_spectra_says_why_not():
+    assert "not genes" in said(visit("gene_search", load_example("serum")))
+
+
+def test_as_published_is_single_linkage_and_says_that_it_only_sets_samples_apart():
+    app = visit("clustering", load_example("leukemia"), distance="published")
+    assert app.selectbox[1].value == "single"
+    assert "only sets a few samples apart" in said(app)
+
+
+def test_a_bad_ga_setting_is_named_and_can_be_undone():
+    app = visit("ga_spectra", load_example("colon"), ga_population=2)
+    assert "elite must be smaller" in said(app)
+    app.number_input("ga_population").set_value(10)
+    assert "The GA classifies" in said(settle(app))
+
+
+def test_class_confounded_with_batch_is_stated_with_the_accuracy(make_data):
+    data = make_data(
+        np.random.default_rng(0).random((8, 5)), label=list("aaaabbbb"), lab=list("xxxxyyyy")
+    )
+    assert "cannot be told from a difference between the batches" in said(visit("accuracy", data))
+
+
+def test_preparation_applies_to_the_analyses_and_a_failing_one_is_not_kept(make_data):
+    features = pd.DataFrame({"symbol": ["TP53", "TP53", "MYC", "ZYX"]}, index=list("abcd"))
+    app = visit(
+        "upload", make_data(np.random.default_rng(0).random((6, 4)), features), view="Preparation"
+    )
+
+    def apply(label, value):
+        next(w for w in [*app.checkbox, *app.number_input] if w.label == label).set_value(value)
+        next(button for button in app.button if button.label == "Apply").click()
+        app.session_state["view"] = "Preparation"
+        return said(app.run())
+
+    assert "3 of 4 features are kept" in apply("One probe per gene", True)
+    assert "No feature passes" in apply("Lowest mean", 50)
+    assert workspace(app).studies["Test"].preparation == Preparation(one_probe_per_gene=True)
+    app.switch_page("../pages/clustering.py")
+    assert "their 3 most variable" in settle(app).get("vega_lite_chart")[0].proto.spec

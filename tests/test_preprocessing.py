@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import InputError
+from core.examples import load_example
+from core.expression import Preparation, Preprocessor, detect_scale
+from core.readers import read_dataset
+
+NAN = np.nan
+
+
+def prepare(values, genes=None, **settings):
+    return Preprocessor(Preparation(**settings), genes).fit_transform(np.array(values, dtype=float))
+
+
+def test_the_defaults_on_the_examples():
+    leukemia, colon = load_example("leukemia").values, load_example("colon").values
+    assert np.array_equal(prepare(leukemia), np.log2(np.maximum(leukemia, 20)))
+    assert np.array_equal(prepare(colon), np.log2(colon))
+
+
+@pytest.mark.parametrize(
+    ("path", "scale"),
+    [
+        ("expression/mll/mll_12582x72.tsv.gz", "linear"),
+        ("expression/golub/all_aml_train.gct.gz", "linear"),
+        ("spectra/arcene.mat", "linear"),
+        ("formats/geo/GDS507.soft.gz", "linear"),
+        ("formats/metaboanalyst/plasma_nmr.csv", "linear"),
+        ("formats/geo/GSE42872_series_matrix.txt.gz", "logged"),
+        ("formats/orange/brown-selected.tab", "logged"),
+        ("spectra/ovarian_216x4000.mat", "logged"),
+        ("formats/gct/v12_airway_counts.gct.gz", "counts"),
+        ("formats/rnaseq/count_matrix_ensembl.txt.gz", "counts"),
+        ("formats/rnaseq/featureCounts.txt", "counts"),
+    ],
+)
+def test_the_scale_of_real_files(shared, path, scale):
+    assert detect_scale(read_dataset(shared / path).values) == scale
+
+
+def test_the_log_is_never_taken_twice():
+    once = prepare(load_example("leukemia").values)
+    assert np.array_equal(prepare(once, log=True, per_million=True), once)
+
+
+def test_sequencing_depth_is_removed_from_counts():
+    counts = np.random.default_rng(0).lognormal(2, 3, 3000).astype(int)
+    shallow, deep = prepare([counts, 7 * counts])
+    assert deep == pytest.approx(shallow)
+    assert shallow.max() == pytest.approx(np.log2(1e6 * counts.max() / counts.sum()))
+
+
+def test_sparse_tpm_is_logged_without_the_microarray_floor():
+    rng = np.random.default_rng(0)
+    tpm = rng.lognormal(0, 2, (4, 20_000)) * (rng.random((4, 20_000)) < 0.4)
+    assert np.array_equal(prepare(tpm), np.log2(np.maximum(tpm, 1)))
+
+
+def test_floor_and_ceiling():
+    result = prepare([[5, 400, 99_999]], floor=128, ceiling=16_384)
+    assert result[0] == pytest.approx([7, np.log2(400), 14])
+
+
+def test_quantile_normalisation_is_limmas():
+    # normalizeQuantiles(cbind(c(5,2,3,4), c(4,1,4,2), c(3,NA,6,8))) in limma 3.54.
+    values = np.array([[5, 2, 3, 4], [4, 1, 4, 2], [3, NAN, 6, 8]])
+    limma = [
+        [5.666667, 2, 3.333333, 4.888889],
+        [5.277778, 2, 5.277778, 3.333333],
+        [2, NAN, 4.111111, 5.666667],
+    ]
+    ours = Preprocessor(Preparation(quantile=True)).fit(values).normalise(values)
+    assert ours == pytest.approx(np.array(limma), abs=1e-6, nan_ok=True)
+
+
+@pytest.mark.parametrize(("imputation", "fill"), [("mean", 4), ("median", 2), ("lowest", 1)])
+def test_gaps_are_filled_from_the_training_samples(imputation, fill):
+    fitted = Preprocessor(Preparation(imputation=imputation)).fit([[1], [2], [9], [NAN]])
+    assert fitted.transform([[NAN], [50]]).tolist() == [[fill], [50]]
+
+
+def test_filters_and_one_probe_per_gene():
+    values = [[1, 5, 7, NAN, 9], [2, 5, 9, NAN, 3], [3, 5, 8, 4, 6]]
+
+    def kept(**settings):
+        return (
+            Preprocessor(Preparation(**settings), ["A", "", "A", "", "B"])
+            .fit(values)
+            .kept_.tolist()
+        )
+
+    assert kept() == [0, 1, 2, 3, 4]
+    assert kept(most_missing=0.5) == [0, 1, 2, 4]
+    assert kept(lowest_mean=5.5) == [2, 4]
+    assert kept(lowest_deviation=2) == [4]
+    assert kept(one_probe_per_gene=True) == [1, 2, 3, 4]
+    with pytest.raises(InputError, match="No feature passes"):
+        kept(lowest_mean=99)
+
+
+@given(st.integers(0, 10_000), st.booleans(), st.booleans(), st.sampled_from([1, 1000]))
+def test_a_sample_comes_out_finite_and_the_same_alone_or_in_a_batch(
+    seed, quantile, per_million, size
+):
+    rng = np.random.default_rng(seed)
+    values = np.where(rng.random((8, 6)) < 0.3, NAN, size * rng.normal(2, 2, (8, 6)))
+    fitted = Preprocessor(Preparation(quantile=quantile, per_million=per_million)).fit(values[:3])
+    together = fitted.transform(values)
+    assert np.isfinite(together).all()
+    assert np.array_equal(together, np.vstack([fitted.transform([row]) for row in values]))
+
+
+@pytest.mark.parametrize("settings", [{"floor": 0}, {"floor": 9, "ceiling": 3}, {"scale": "x"}])
+def test_impossible_settings_are_refused(settings):
+    with pytest.raises(InputError):
+        prepare([[500, 900]], **settings)

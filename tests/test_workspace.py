@@ -1,0 +1,160 @@
+import threading
+from concurrent.futures import CancelledError
+
+import numpy as np
+import pytest
+
+from core.clustering import ClusterSettings
+from core.errors import InputError
+from core.examples import load_example
+from core.expression import Preparation
+from core.readers import File, ReadOptions
+from core.report.exports import table_csv
+from core.workspace import Cache, Registry, Study, Upload, figures, step, steps
+from core.workspace.registry import IDLE_SECONDS
+
+TABLE = File(
+    "t.csv",
+    b"gene,s1,s2,s3,=s4\nTP53,1,2,3,4\nMYC,5,3,1,9\nCST3,2,2,7,1\nZYX,4,1,1,2\nIL6,1,1,2,8\n",
+)
+SHEET = File("sheet.csv", b"sample,class\n=s4,b\ns1,a\ns3,b\ns2,a\n")
+
+
+@pytest.fixture
+def registry():
+    now = [0]
+    registry = Registry(clock=lambda: now[0])
+    registry.now = now
+    yield registry
+    registry.pool.close()
+
+
+@pytest.fixture
+def workspace(registry):
+    return registry.workspace("token")
+
+
+def recomputed(cache, action):
+    before = cache.computed.copy()
+    action()
+    return {name.split(".")[1] for name in cache.computed - before}
+
+
+def test_a_late_setting_recomputes_only_the_late_steps():
+    cache, study = Cache(), Study.of(load_example("colon"))
+
+    def change(k=2, study=study, **settings):
+        return recomputed(
+            cache, lambda: figures.heatmap(cache, study, ClusterSettings(**settings), k)
+        )
+
+    assert {"prepared", "cluster_map", "heatmap"} <= change()
+    assert change() == set()
+    assert change(k=3) == change(study=study.changed(label=None)) == {"heatmap"}
+    assert change(method="ward") == {"heatmap", "cluster_map"}
+    assert change(features=50) == {"heatmap", "cluster_map", "variable_features", "feature_tree"}
+
+
+def test_one_more_method_reuses_the_folds_and_the_other_methods():
+    cache, data, design = Cache(), load_example("colon"), steps.Design("class", repeats=1)
+    for methods in (["IBL"], ["IBL", "SVM"]):
+        steps.comparison(cache, data, Preparation(), design, methods)
+    assert (cache.computed["steps.fold_plan"], cache.computed["steps.predictions"]) == (1, 2)
+
+
+def test_a_changed_cell_never_returns_the_old_result():
+    cache, data, rng = Cache(), load_example("colon"), np.random.default_rng(0)
+    steps.prepared(cache, data, Preparation())
+    for row, column in rng.integers(data.values.shape, size=(50, 2)):
+        values = data.values.copy()
+        values[row, column] = 4096
+        assert (
+            steps.prepared(cache, data.replace(values=values), Preparation()).data.values[
+                row, column
+            ]
+            == 12
+        )
+
+
+def test_results_are_read_only_and_the_least_recently_used_goes_first():
+    cache, block = Cache(budget=2_500), step(lambda cache, n: (np.zeros(1_000, dtype=np.uint8),))
+    first, second = block(cache, 1), block(cache, 2)
+    block(cache, 1), block(cache, 3)
+    assert cache.nbytes == 2_000
+    assert block(cache, 1) is first
+    assert block(cache, 2) is not second
+    assert not first[0].flags.writeable
+
+
+def test_two_sessions_share_nothing(registry, workspace):
+    study = workspace.studies[workspace.read(Upload((TABLE,)))]
+    steps.prepared(workspace.cache, study.data, Preparation())
+    other = registry.workspace("other token")
+    assert (other.studies, other.cache.nbytes) == ({}, 0)
+    assert registry.workspace("token") is workspace
+
+
+def test_idle_workspaces_lose_their_results_but_never_their_data(registry, workspace):
+    name, empty = workspace.read(Upload((TABLE,))), registry.workspace("visitor")
+    steps.prepared(workspace.cache, workspace.studies[name].data, Preparation())
+    registry.sweep()
+    assert workspace.cache.nbytes > 0
+    registry.now[0] += IDLE_SECONDS + 1
+    registry.sweep()
+    assert workspace.cache.nbytes == 0
+    assert name in registry.workspace("token").studies
+    assert registry.workspace("visitor") is not empty
+
+
+def test_a_job_is_shared_until_no_slot_wants_it(workspace):
+    started, go = threading.Event(), threading.Event()
+
+    @step
+    def slow(cache, setting, *, progress):
+        started.set()
+        go.wait(10)
+        progress(0.5)
+        return setting
+
+    old, shared = workspace.start("tab 1", slow, "old"), workspace.start("tab 2", slow, "shared")
+    started.wait(10)
+    assert workspace.start("tab 1", slow, "shared") is shared
+    new = workspace.start("tab 2", slow, "new")
+    go.set()
+    assert (shared.future.result(10), new.future.result(10)) == ("shared", "new")
+    with pytest.raises(CancelledError):
+        old.future.result(10)
+
+
+def test_uploads_never_overwrite_other_data_and_a_failure_changes_nothing(workspace):
+    name = workspace.read(Upload((TABLE,)))
+    before = dict(workspace.studies)
+    with pytest.raises(InputError):
+        workspace.read(Upload((File("t.csv", b""),)))
+    with pytest.raises(InputError):
+        workspace.join(name, File("sheet.csv", b"sample,class\nx,a\ny,b\n"))
+    assert workspace.studies == before
+    assert workspace.read(Upload((File("t.csv", TABLE.data + b"CD33,1,2,3,4\n"),))) == "t.csv (2)"
+
+
+def test_reading_again_replaces_a_data_set_unless_it_was_edited(workspace):
+    name = workspace.read(Upload((TABLE,)))
+    assert workspace.join(name, SHEET) == name
+    study = workspace.studies[name]
+    assert list(study.labels) == ["a", "a", "b", "b"]
+    workspace.keep(study.with_sheet(study.whole.samples, [True, False, True, True]))
+    turned = workspace.read(Upload((TABLE,), options=ReadOptions(samples_in="rows")))
+    assert workspace.studies[turned].data.values.shape == (5, 4)
+    assert list(workspace.studies[name].data.samples.index) == ["s1", "s3", "=s4"]
+    assert len(workspace.studies[name].whole.values) == 4
+
+
+def test_a_downloaded_sheet_comes_back_unchanged(workspace):
+    name = workspace.read(Upload((TABLE,), SHEET))
+    sheet = workspace.studies[name].whole.samples.assign(
+        **{"class": ["-1", "+1", "@x", "-1"]}, patient="", batch="=2"
+    )
+    workspace.join(name, File("edited.csv", table_csv(sheet.reset_index())))
+    study = workspace.studies[name]
+    assert list(study.labels) == ["-1", "+1", "@x", "-1"]
+    assert (study.group, study.batch, set(study.data.samples["batch"])) == (None, "batch", {"=2"})
