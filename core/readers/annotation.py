@@ -56,7 +56,7 @@ def annotate(source: Source, annotation: pd.DataFrame, table: Table) -> None:
             f"({listed(ids, 3)}). Give the annotation of the platform that was used."
         )
     found = annotation.reindex(ids).fillna("").set_axis(table.features.index)
-    own = table.features.reindex(columns=found.columns).fillna("")
+    own = table.features.reindex(columns=found.columns, fill_value="")
     for name in found.columns:
         table.features[name] = found[name].where(found[name] != "", own[name].to_numpy())
     named = int((found[SYMBOL] != "").sum())

@@ -12,11 +12,10 @@ from .grid import Grid
 from .layout import Layout, Side, picked
 from .numbers import Numbers, choose_decimal
 from .orientation import choose_orientation, guess_orientation
-from .source import Source
+from .source import Source, listed
 from .table import Table, frame
 
 _ABOUT_SAMPLES = words.LABEL | words.COVARIATE
-_MOST_CODED_CLASSES = 5
 
 
 def read_grid(source: Source, grid: Grid, sheet: pd.DataFrame | None, decimal: str = "") -> Table:
@@ -34,8 +33,17 @@ def read_grid(source: Source, grid: Grid, sheet: pd.DataFrame | None, decimal: s
     values = layout.numbers.measurements(rows.positions, columns.positions, layout.names)
     table = Table(values if in_rows else values.T, _frame(samples), _frame(features))
     _name_feature_columns(source, table)
+    if others := [name for name in table.features if name not in (SYMBOL, DESCRIPTION)]:
+        source.note(f"These were taken to describe the features, not as samples: {listed(others)}.")
+    if odd := [name for name, cells in samples.details.items() if _is_odd_detail(cells)]:
+        source.note(f"These were taken to describe the samples, not as features: {listed(odd)}.")
     _add_mz(table, is_named=layout.corner in words.MASS)
     return table
+
+
+def _is_odd_detail(cells: list[str]) -> bool:
+    """Text that groups the samples needs no remark. Numbers set aside as text do."""
+    return not words.is_grouping(cells) or any(map(words.is_number_like, cells))
 
 
 def _frame(side: Side) -> pd.DataFrame:
@@ -74,42 +82,25 @@ def _use_second_header(source: Source, columns: Side) -> None:
 
 def _move_numeric_details(layout: Layout, samples: Side, features: Side, has_sheet: bool) -> None:
     """Take coded classes, batches and the like from among the features."""
-    source, grid, in_rows = layout.source, layout.grid, samples is layout.rows
+    grid, in_rows = layout.grid, samples is layout.rows
     kind = "column" if in_rows else "row"
     numbers = (
         features.positions if in_rows else [grid.line_numbers[i] - 1 for i in features.positions]
     )
     names = features.ids or [f"{kind} {number + 1}" for number in numbers]
-    label = source.options.label
-    found = [i for i, name in enumerate(names) if name == label or name in _ABOUT_SAMPLES]
+    label = layout.source.options.label
+    named = {i for i in words.at_ends(range(len(names)), 20) if names[i] in _ABOUT_SAMPLES}
+    found = [i for i, name in enumerate(names) if i in named or name == label]
     if not (found or samples.details or has_sheet) and label is None:
-        found = _coded_class(layout, samples, features)
+        found = layout.coded_class(samples, features)
     details = {}
     for index in found:
         position = features.positions[index]
         cells = grid.column(position) if in_rows else grid.row(position)
         details[names[index]] = picked(cells, samples.positions)
-        source.note(f"'{names[index]}' was taken to describe the samples, not to be a feature.")
     for index in reversed(found):
         _remove(features, index)
     samples.details |= details
-
-
-def _coded_class(layout: Layout, samples: Side, features: Side) -> list[int]:
-    """The last or first feature, if it alone is a few whole numbers that each repeat."""
-    values = layout.numbers.values if samples is layout.rows else layout.numbers.values.T
-    ends = [len(features.positions) - 1, 0]
-    inner = values[np.ix_(samples.positions[:50], features.positions[1:-1][:50])]
-    if (inner[np.isfinite(inner)] % 1 != 0).sum() <= inner.size / 2:
-        return []
-    for index in ends:
-        codes, counts = np.unique(
-            values[samples.positions, features.positions[index]], return_counts=True
-        )
-        is_code = np.isin(codes, np.arange(-1, _MOST_CODED_CLASSES + 1)).all()
-        if is_code and len(codes) > 1 and counts.min() > 1:
-            return [index]
-    return []
 
 
 def _name_feature_columns(source: Source, table: Table) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from statistics import fmean
 
 from .grid import Grid, Row, cells_of, rectangle, split_rows
@@ -28,7 +27,7 @@ def choose_separator(source: Source) -> str:
         steadiness = fmean(row.length == length for row in rows)
         # Spaces also part the words and numbers of ordinary text.
         handicap = 0.25 if separator == " " else 0
-        return steadiness + fmean(map(is_number_like, filter(None, cells))) - handicap
+        return steadiness + fmean(is_number_like(cell) for cell in cells) - handicap
 
     return source.decide("separator", "Separator", max(SEPARATORS, key=merit), SEPARATORS)
 
@@ -52,9 +51,7 @@ def find_grid(source: Source, lines: Sequence[str], separator: str, *, pad: bool
     width = min(_commonest(row.length for row in rows[1:] or rows), longest)
     if rows[0].reach == width - 1 and _is_short_header(rows[0], rows[1], separator):
         source.note("The header is one cell short, as R writes it: the first column holds the ids.")
-        rows[0] = replace(
-            rows[0], text=separator + rows[0].text, length=rows[0].length + 1, reach=width
-        )
+        rows[0] = Row(rows[0].line, separator + rows[0].text, rows[0].length + 1, width)
     return rectangle(source, rows, separator, max(width, rows[0].reach), pad=pad)
 
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .source import CUT_SHORT, Source, counted
 
@@ -13,8 +14,7 @@ HIDDEN = "\x1f"
 _MOST_LINES_IN_A_CELL = 10
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     line: int
     text: str
     length: int
@@ -100,7 +100,7 @@ def tab_grid(source: Source, start: int, stop: int | None = None, *, pad: bool =
 
 
 def _tidy(cell: str, separator: str) -> str:
-    text = cell.replace(HIDDEN, separator).strip()
+    text = cell.replace(HIDDEN, separator).replace("\0", "").strip()
     return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\xa0", " "))
 
 

@@ -1,6 +1,6 @@
 """Which sample columns are the class and the patient, and the tidying of their entries."""
 
-import re
+import unicodedata
 
 import pandas as pd
 
@@ -70,11 +70,11 @@ def _tidy_classes(classes: "pd.Series[str]", notes: list[str]) -> "pd.Series[str
     classes = classes.str.replace(r"^(-?\d+)[.,]0*$", r"\1", regex=True)
     spellings: dict[str, list[str]] = {}
     for name in map(str, classes.value_counts().index):
-        spellings.setdefault(re.sub(r"\s+", " ", name.casefold()), []).append(name)
+        spellings.setdefault(_gist(name), []).append(name)
     for usual, *others in spellings.values():
         # In genotypes such as AA and Aa, the case is the meaning.
         if others and len(usual) <= 2:
-            notes.append(f"The classes {listed([usual, *others])} differ only in case. Check them.")
+            notes.append(f"The classes {listed([usual, *others])} are nearly the same. Check them.")
         elif others:
             notes.append(f"The class {listed(others)} was taken to be '{usual}'.")
             classes = classes.replace(others, usual)
@@ -82,3 +82,8 @@ def _tidy_classes(classes: "pd.Series[str]", notes: list[str]) -> "pd.Series[str
         ids = listed(classes.index[classes.isna()])
         notes.append(f"Kept {counted(unknown, 'sample')} with no class: {ids}.")
     return classes
+
+
+def _gist(name: str) -> str:
+    """A class without what slips in typing. Signs stay, as ER+ is not ER-."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".,;").split())

@@ -7,11 +7,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..dataset import Floats
+from ..errors import InputError
 from . import vocabulary as words
-from .numbers import EMPTY, NUMBER, WORD, Numbers
+from .numbers import EMPTY, NUMBER, WORD, Numbers, block_of
 from .options import Decision
 from .source import listed
 from .table import column_names
@@ -21,6 +25,8 @@ _MOST_CHOICES = 2_000
 _ABOUT_FEATURES = words.SYMBOL | words.DESCRIPTION
 _NEVER_VALUES = words.ANY_ID | _ABOUT_FEATURES
 _NAMES_A_COLUMN = _NEVER_VALUES | words.LABEL | words.PATIENT
+_CLASS_CODES = range(-1, 6)
+_CALLS = ("A", "M", "P")
 _LEFT_OUT = words.CALL | words.FEATURE_DETAIL
 
 
@@ -55,20 +61,35 @@ class Layout:
         text = self._text_columns(kept)
         self.id_column = self._choose_id(text, kept)
         self.corner = "" if self.id_column is None else self.headings[self.id_column]
-        text = {j: cells for j, cells in text.items() if j != self.id_column}
-        values = [j for j in kept if j not in text and j != self.id_column]
+        if self.id_column is not None and self.id_column not in text:
+            text[self.id_column] = self.grid.column(self.id_column, self.body)
+        values = [j for j in kept if j not in text]
         self._check_text_columns(text, values)
         self.rows, self.columns = self._sides(text, values)
 
+    def coded_class(self, samples: Side, features: Side) -> list[int]:
+        """The last or first feature, if it alone is a few whole numbers that each repeat."""
+        values = self.numbers.values if samples is self.rows else self.numbers.values.T
+        if not _mostly_fractions(
+            values[np.ix_(samples.positions[:50], features.positions[1:-1][:50])]
+        ):
+            return []
+        for index in (len(features.positions) - 1, 0):
+            entries = values[samples.positions, features.positions[index]]
+            codes, counts = np.unique(entries, return_counts=True)
+            if np.isin(codes, _CLASS_CODES).all() and len(codes) > 1 and counts.min() > 1:
+                return [index]
+        return []
+
     @cached_property
-    def _is_text(self) -> "np.typing.NDArray[np.bool_]":
+    def _is_text(self) -> NDArray[np.bool_]:
         """For each column, whether words outnumber numbers below the first row."""
         kinds = self.numbers.kinds[min(1, len(self.grid) - 1) :]
         is_number = kinds == NUMBER
         # Rows with no number at all are labels, and say nothing about a column.
         measured = is_number.any(axis=1)
-        is_word = (kinds == WORD) & measured[:, None]
-        return np.asarray(is_word.sum(axis=0) > is_number.sum(axis=0))
+        n_words = (kinds[measured] == WORD).sum(axis=0, dtype=np.int32)
+        return np.asarray(n_words > is_number.sum(axis=0, dtype=np.int32))
 
     def _guess_header(self) -> bool | None:
         kinds, first = self.numbers.kinds[0], self.grid.row(0)
@@ -91,7 +112,11 @@ class Layout:
 
     def _choose_ignored(self, used: list[int]) -> tuple[str, ...]:
         names = [self.names[j] for j in used]
-        found = tuple(dict.fromkeys(name for name in names if name in _LEFT_OUT))
+        last = self.grid.row(-1)
+        calls = [self.names[j] for j in used if self._is_text[j] and last[j] in _CALLS]
+        # One such column may be a class. Calls come with every sample.
+        calls = calls if len(calls) > max(len(used) // 4, 1) else []
+        found = tuple(dict.fromkeys([*(name for name in names if name in _LEFT_OUT), *calls]))
         chosen = self.source.options.ignored
         chosen = found if chosen is None else tuple(chosen)
         if unknown := set(chosen) - set(names):
@@ -114,11 +139,13 @@ class Layout:
                 "If it is a sample sheet, give it together with the table of values."
             )
         chosen = self.source.options.description_column
-        text = [
-            j
-            for j in kept
-            if self._is_text[j] or self.names[j] in _NEVER_VALUES or self.names[j] == chosen
-        ]
+
+        def is_not_values(column: int) -> bool:
+            return self._is_text[column] or self.names[column] in _NEVER_VALUES
+
+        # Amid the values, a heading such as "Protein" or "Mass" names a measurement.
+        outer = {*takewhile(is_not_values, kept), *takewhile(is_not_values, reversed(kept))}
+        text = [j for j in kept if self._is_text[j] or j in outer or self.names[j] == chosen]
         if len(text) > _MOST_TEXT_COLUMNS:
             raise self._stray_in(text[-1])
         if kept and kept[0] not in text and self._are_numeric_ids(kept):
@@ -139,8 +166,7 @@ class Layout:
             return True
         if not all(cell.isdigit() for cell in cells) or len(cells) < 3:
             return False
-        rest = self.numbers.values[self.body.start :, others]
-        has_fractions = (rest[np.isfinite(rest)] % 1 != 0).sum() > rest.size / 2
+        has_fractions = _mostly_fractions(self.numbers.values[self.body.start :, others])
         is_padded = any(len(cell) > 1 and cell[0] == "0" for cell in cells)
         return bool(is_padded or (np.diff(values) == 1).all() or (heading and has_fractions))
 
@@ -149,7 +175,7 @@ class Layout:
             heading, cells = self.headings[column], text[column]
             distinct = len(set(cells)) / len(cells)
             if heading in words.ANY_ID:
-                return 4, distinct
+                return 4 + bool(self._is_text[column]), distinct
             if heading in words.LABEL or not any(cells):
                 return 0, distinct
             if heading in words.DESCRIPTION or cells[:3] in (["0", "1", "2"], ["1", "2", "3"]):
@@ -176,21 +202,24 @@ class Layout:
         for column, cells in text.items():
             name = self.names[column]
             is_known = name in _NAMES_A_COLUMN or name in words.COVARIATE
-            if is_known or name == self.source.options.label or not self._is_text[column]:
+            is_chosen = column == self.id_column or name == self.source.options.label
+            if is_known or is_chosen or not self._is_text[column]:
                 continue
-            is_inside = values[0] < column < values[-1]
-            is_mixed = (self._kinds[:, column] == NUMBER).any()
-            if (is_inside and is_mixed) or sum(map(words.is_number_like, cells)) * 2 > len(cells):
+            kinds = self._kinds[:, column]
+            is_one_word = len(set(picked(cells, np.flatnonzero(kinds == WORD).tolist()))) == 1
+            is_mixed = (kinds == NUMBER).any() and (is_one_word or values[0] < column < values[-1])
+            if is_mixed or sum(map(words.is_number_like, cells)) * 2 > len(cells):
                 raise self._stray_in(column)
 
-    def _stray_in(self, column: int) -> Exception:
+    def _stray_in(self, column: int) -> InputError:
         row = self.body[int((self._kinds[:, column] == WORD).argmax())]
         return self.numbers.stray(row, column, self.names)
 
     def _sides(self, text: dict[int, list[str]], values: list[int]) -> tuple[Side, Side]:
-        ids = None if self.id_column is None else self.grid.column(self.id_column)
-        kinds = self.numbers.kinds[:, values]
-        is_text = (kinds == WORD).any(axis=1) & ~(kinds == NUMBER).any(axis=1)
+        ids = None if self.id_column is None else [""] * self.body.start + text.pop(self.id_column)
+        kinds = block_of(self.numbers.kinds, range(len(self.grid)), values)
+        has_number = (kinds == NUMBER).any(axis=1)
+        is_text = (kinds == WORD).any(axis=1) & ~has_number
         measured = np.flatnonzero(~is_text[self.body.start :]) + self.body.start
         if not len(measured):
             raise self._stray_in(values[0])
@@ -200,12 +229,18 @@ class Layout:
             # Words amid the values are mistakes, which `measurements` will point to.
             if is_text[row] and (not measured[0] < row < measured[-1] or name in words.LABEL):
                 details[name] = picked(self.grid.row(row), values)
-            else:
+            elif has_number[row] or is_text[row] or not ids or ids[row]:
                 rows.append(row)
+            else:
+                self.source.note(f"The {name} has no id and no values, and was skipped.")
         in_body = [row - self.body.start for row in rows]
         row_details = {self.names[j]: picked(cells, in_body) for j, cells in text.items()}
         column_ids = picked(self.names, values) if self.has_header else None
         return Side(rows, ids and picked(ids, rows), row_details), Side(values, column_ids, details)
+
+
+def _mostly_fractions(values: Floats) -> bool:
+    return bool((values[np.isfinite(values)] % 1 != 0).sum() > values.size / 2)
 
 
 def picked(cells: Sequence[str], positions: Sequence[int]) -> list[str]:

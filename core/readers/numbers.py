@@ -6,7 +6,7 @@ value is the nearest float to its text.
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,8 @@ from .vocabulary import MISSING_NUMBER
 
 EMPTY, MISSING, NUMBER, WORD = range(4)
 
-_BLOCK_CELLS = 200_000
+_BLOCK_CELLS = 100_000
+_THREADS = 2
 _PLAIN = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _GROUPED = r"^[-+]?[1-9]\d{0,2}([,' \x{a0}\x{202f}\x{1f}]\d{3})+(\.\d+)?$"
 _WITH_MARK = re.compile(r"[-+]?[\d.,\s]*([.,])\d+([eE][-+]?\d+)?")
@@ -34,27 +35,24 @@ class Numbers:
 
     def __init__(self, source: Source, grid: Grid, decimal: str = ".") -> None:
         self.source, self.grid = source, grid
-        self.values = np.full((len(grid), grid.width), np.nan)
+        self.values = np.empty((len(grid), grid.width))
         self.kinds = np.full(self.values.shape, NUMBER, np.uint8)
         comma = HIDDEN if grid.separator == "," else ","
-        swap_marks = str.maketrans(comma + ".", "." + comma)
+        self._swap_marks = str.maketrans(comma + ".", "." + comma) if decimal == "," else None
         step = max(_BLOCK_CELLS // grid.width, 1)
-        for start in range(0, len(grid), step):
-            block = slice(start, start + step)
-            records = grid.records[block]
-            if decimal == ",":
-                records = [record.translate(swap_marks) for record in records]
-            self._convert(records, self.values[block].ravel(), self.kinds[block].ravel())
+        blocks = [slice(start, start + step) for start in range(0, len(grid), step)]
+        with ThreadPoolExecutor(_THREADS) as pool:
+            list(pool.map(self._convert, blocks))
 
     def measurements(
         self, rows: Sequence[int], columns: Sequence[int], names: Sequence[str]
     ) -> Floats:
         """The cells that must be numbers or missing. `names` names every column of the grid."""
-        words = _block(self.kinds, rows, columns) == WORD
+        words = block_of(self.kinds, rows, columns) == WORD
         if words.any():
             row, column = np.unravel_index(words.argmax(), words.shape)
             raise self.stray(rows[row], columns[column], names, int(words.sum()) - 1)
-        return _block(self.values, rows, columns)
+        return block_of(self.values, rows, columns)
 
     def stray(self, row: int, column: int, names: Sequence[str], others: int = 0) -> InputError:
         return self.source.error(
@@ -64,20 +62,24 @@ class Numbers:
             + ". Write a plain number there, or leave the cell empty if the value is missing."
         )
 
-    def _convert(self, records: list[str], values: Floats, kinds: NDArray[np.uint8]) -> None:
-        cells = pc.split_pattern(pa.array(records, pa.string()), self.grid.separator).flatten()
-        # One bad cell fails a whole cast, so it gets only cells that start like a number, in
-        # columns that end with one.
+    def _convert(self, block: slice) -> None:
+        records = self.grid.records[block]
+        values, kinds = self.values[block].ravel(), self.kinds[block].ravel()
+        if self._swap_marks:
+            records = [record.translate(self._swap_marks) for record in records]
+        cells, ends_with_digit = _split(records, self.grid.separator)
+        # One bad cell fails a whole cast, so it gets only cells that end like a number, in
+        # columns where the block's last row has one.
         numeric_columns = _matches(cells[-self.grid.width :], _PLAIN)
-        starts_well = _mask(pc.and_(pc.greater_equal(cells, "+"), pc.less(cells, ":")))
-        quick = starts_well & np.tile(numeric_columns, len(records))
-        rest = np.arange(0)
-        with suppress(pa.ArrowInvalid):
-            values[quick] = cells.filter(quick).cast(pa.float64()).to_numpy()
-            rest = np.flatnonzero(~quick)
-            cells = cells.take(rest)
-        where = rest if len(rest) == len(cells) else slice(None)
-        values[where], kinds[where] = self._convert_with_care(cells)
+        quick = ends_with_digit & np.tile(numeric_columns, len(records))
+        validity = pa.py_buffer(np.packbits(quick, bitorder="little"))
+        masked = pa.Array.from_buffers(cells.type, len(cells), [validity, *cells.buffers()[1:]])
+        try:
+            values[:] = masked.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        except pa.ArrowInvalid:
+            quick[:] = False
+        rest = np.flatnonzero(~quick)
+        values[rest], kinds[rest] = self._convert_with_care(cells.take(rest))
 
     def _convert_with_care(self, cells: Any) -> tuple[Floats, NDArray[Any]]:
         cells = pc.utf8_lower(pc.utf8_trim_whitespace(pc.replace_substring(cells, "\u2212", "-")))
@@ -90,7 +92,7 @@ class Numbers:
         values[is_number] = cells.filter(is_number).cast(pa.float64()).to_numpy()
         # The marks may have been swapped, in "n.d." as in numbers.
         spelled = pc.replace_substring_regex(cells, f"[,{HIDDEN}]", ".")
-        is_missing = _mask(pc.is_in(spelled, pa.array(MISSING_NUMBER)))
+        is_missing = _mask(pc.is_in(spelled, pa.array(list(MISSING_NUMBER))))
         is_empty = _mask(pc.equal(cells, ""))
         return values, np.select([is_number, is_empty, is_missing], [NUMBER, EMPTY, MISSING], WORD)
 
@@ -98,8 +100,8 @@ class Numbers:
 def choose_decimal(source: Source, grid: Grid) -> str:
     """The mark that most numbers use. 1,234 alone proves nothing, as it may be a thousand."""
     proofs, doubtful = {".": 0, ",": 0}, {}
-    for row in range(len(grid) - 1, -1, -max(len(grid) // 100, 1)):
-        for cell in grid.records[row].split(grid.separator, 100)[:100]:
+    for row in range(len(grid) - 1, -1, -max(len(grid) // 50, 1)):
+        for cell in grid.records[row].split(grid.separator, 50)[:50]:
             cell = cell.replace(HIDDEN, grid.separator).strip()
             if match := _WITH_MARK.fullmatch(cell):
                 mark = match[1]
@@ -114,6 +116,22 @@ def choose_decimal(source: Source, grid: Grid) -> str:
     return source.decide("decimal", "Decimal mark", guess, ".,", doubt)
 
 
+def _split(records: list[str], separator: str) -> tuple[Any, NDArray[np.bool_]]:
+    """Every cell as an Arrow string, and whether it ends with a digit.
+
+    This takes half the time of Arrow's own split.
+    """
+    text = separator.join([*records, ""]).encode()
+    characters = np.frombuffer(text, np.uint8)
+    ends = np.flatnonzero(characters == ord(separator))
+    offsets = np.zeros(len(ends) + 1, np.int32)
+    offsets[1:] = ends - np.arange(len(ends))
+    content = text.translate(None, separator.encode())
+    cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(content))
+    last = characters[ends - 1]
+    return cells, (last >= ord("0")) & (last <= ord("9"))
+
+
 def _mask(array: Any) -> NDArray[np.bool_]:
     return np.asarray(array.to_numpy(zero_copy_only=False))
 
@@ -122,7 +140,7 @@ def _matches(cells: Any, pattern: str) -> NDArray[np.bool_]:
     return _mask(pc.match_substring_regex(cells, pattern, ignore_case=True))
 
 
-def _block(matrix: NDArray[Any], rows: Sequence[int], columns: Sequence[int]) -> NDArray[Any]:
+def block_of(matrix: NDArray[Any], rows: Sequence[int], columns: Sequence[int]) -> NDArray[Any]:
     """Ascending rows and columns of a matrix: a view, unless they have gaps."""
 
     def index(chosen: Sequence[int]) -> slice | list[int]:

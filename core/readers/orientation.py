@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
+import numpy as np
 import pandas as pd
 
 from . import vocabulary as words
@@ -30,6 +31,7 @@ def choose_orientation(source: Source, guess: Orientation | None) -> Orientation
 def guess_orientation(layout: Layout, sheet: pd.DataFrame | None) -> Orientation | None:
     rows, columns = layout.rows, layout.columns
     lead = _sample_clues(columns, rows, sheet) - _sample_clues(rows, columns, sheet)
+    lead += 1.5 * (len(layout.coded_class(columns, rows)) - len(layout.coded_class(rows, columns)))
     lead += 3 * (layout.corner in _ABOUT_FEATURES)
     lead += 3 * any(name in words.CALL | words.FEATURE_DETAIL for name in layout.ignored)
     # MetaboAnalyst writes "Sample" in the corner of both its layouts.
@@ -41,7 +43,7 @@ def guess_orientation(layout: Layout, sheet: pd.DataFrame | None) -> Orientation
         lead += 8 * (label in [*(rows.ids or ()), *columns.details])
         lead -= 8 * (label in [*(columns.ids or ()), *rows.details])
     if not lead and not (rows.ids or columns.ids):
-        lead = (len(rows.positions) - len(columns.positions)) * 1e-9
+        lead = float(np.sign(len(rows.positions) - len(columns.positions)))
     if not lead:
         return None
     guess: Orientation = "columns" if lead > 0 else "rows"
@@ -59,7 +61,7 @@ def _sample_clues(side: Side, other: Side, sheet: pd.DataFrame | None) -> float:
             weight += 10 * matched_share(side.ids, sheet)
         else:
             weight += 4 * (len(sheet) == n_samples)
-    if any(name in _ABOUT_SAMPLES for name in [*side.details, *_ends(other.ids or [], 3)]):
+    if any(name in _ABOUT_SAMPLES for name in [*side.details, *words.at_ends(other.ids or [], 3)]):
         weight += 3
     elif any(map(words.is_grouping, side.details.values())):
         weight += 2
@@ -71,15 +73,14 @@ def _sample_clues(side: Side, other: Side, sheet: pd.DataFrame | None) -> float:
     return weight
 
 
-def _ends(ids: Sequence[str], count: int) -> list[str]:
-    return [*ids[:count], *ids[count:][-count:]]
-
-
 def _mostly(pattern: re.Pattern[str], ids: Sequence[str] | None) -> bool:
-    return ids is not None and fmean(bool(pattern.match(name)) for name in _ends(ids, 100)) > 0.6
+    return (
+        ids is not None
+        and fmean(bool(pattern.match(name)) for name in words.at_ends(ids, 100)) > 0.6
+    )
 
 
 def _are_varied(ids: Sequence[str] | None) -> bool:
     """Genes have names of their own, while samples are mostly a few words with numbers."""
-    names = _ends(ids or [], 100)
+    names = words.at_ends(ids or [], 100)
     return len({stem(name) for name in names if len(name) > 2}) > max(0.6 * len(names), 1)

@@ -27,7 +27,10 @@ def looks_like_sheet(grid: Grid) -> bool:
         words.is_number_like(cell) and heading not in _SHEET_HEADING
         for heading, cell in zip(headings[1:], last[1:], strict=True)
     )
-    return measured * 2 < grid.width and not _TABLE_HEADING.first(headings)
+    starts_with_value = bool(re.fullmatch(r"-?\d+\.\d+", last[0]))
+    return (
+        not starts_with_value and measured * 2 < grid.width and not _TABLE_HEADING.first(headings)
+    )
 
 
 def read_sheet(source: Source, grid: Grid) -> pd.DataFrame:

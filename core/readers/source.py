@@ -54,15 +54,17 @@ class Source:
                 "it is not text, an Excel workbook or a MAT file, or it is damaged. "
                 "Export the table as CSV in UTF-8."
             )
-        text = io.TextIOWrapper(io.BytesIO(self.data), match.encoding)
+        text, self.data = str(match), b""
         del match
-        lines = [line.removesuffix("\n") for line in text]
-        if not any(line.strip("\ufeff \t") for line in lines):
+        if not text or text.isspace():
             raise self.error("the file is empty. Export it again.")
-        lines[0] = lines[0].removeprefix("\ufeff")
-        if not self.data.rstrip(b"\0").endswith((b"\n", b"\r")):
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        lines = text.split("\n")
+        if lines[-1].strip():
             self.note("The last line has no line ending. Check that the file was not cut short.")
-        self.data = b""
+        else:
+            lines.pop()
         return lines
 
     def release(self) -> None:

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
+
+_Entry = TypeVar("_Entry")
 
 # "None" and "-" are missing among numbers, but can be real classes.
 MISSING_TEXT = frozenset({"", "na", "n/a", "nan", "null", "?", "#n/a", "<na>"})
@@ -50,7 +53,7 @@ LABELS = (
 LABEL = LABELS[0] | LABELS[1] | LABELS[2]
 COVARIATE = PATIENT | Heading(
     "batch(id)?|plate|lab|site|cent(er|re)|hospital|split|sex|gender|age|bmi|date|file|"
-    "rep(licate)?|notes?|comments?|remarks?"
+    "replicate|notes?|comments?|remarks?"
 )
 CALL = Heading("(abs|detection)?call[0-9]*|.*detectionp(val|value)?")
 FEATURE_DETAIL = Heading(
@@ -73,6 +76,11 @@ SAMPLE_LIKE = re.compile(
 NUMBER_LIKE = re.compile(
     r"[-+\u2212(<>]?\s?(\d{1,3}([,.'\s]\d{3})+|\d+)([.,]\d+)?(e[-+]?\d+)?[-)%]?", re.IGNORECASE
 )
+
+
+def at_ends(entries: Sequence[_Entry], count: int) -> list[_Entry]:
+    """The first few and the last few, which is where a table keeps what is not a measurement."""
+    return [*entries[:count], *entries[count:][-count:]]
 
 
 def is_missing(text: str) -> bool:

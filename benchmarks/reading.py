@@ -1,0 +1,64 @@
+"""Time and peak memory of reading a large CSV, against a bare `pandas.read_csv`.
+
+python benchmarks/reading.py [--features 20000] [--samples 500] [--digits 3]
+"""
+
+import argparse
+import multiprocessing
+import re
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from core.readers import read_dataset
+
+READERS = {"pandas.read_csv": pd.read_csv, "read_dataset": read_dataset}
+REPEATS = 3
+
+
+def resident_bytes(field: str) -> int:
+    """Linux's count, which covers what NumPy and Arrow allocate as well as Python's objects."""
+    return 1024 * int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def measure(reader: str, path: Path) -> tuple[float, int]:
+    """The best time, and the growth of peak memory in the first reading. Needs a new process."""
+    before = resident_bytes("VmRSS")
+    times, peaks = [], []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        READERS[reader](path)
+        times.append(time.perf_counter() - start)
+        peaks.append(resident_bytes("VmHWM") - before)
+    return min(times), peaks[0]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--features", type=int, default=20_000)
+    parser.add_argument("--samples", type=int, default=500)
+    parser.add_argument("--digits", type=int, default=3, help="decimals written for each value")
+    size = parser.parse_args()
+    values = np.random.default_rng(0).lognormal(5, 1, (size.features, size.samples))
+    table = pd.DataFrame(values.round(size.digits)).add_prefix("S").add_prefix("gene", axis=0)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv")
+        for layout, written in (("columns", table), ("rows", table.T)):
+            written.to_csv(path)
+            print(f"Samples in {layout}, {path.stat().st_size / 1e6:.0f} MB")
+            for reader in READERS:
+                with multiprocessing.get_context("spawn").Pool(1) as pool:
+                    seconds, peak = pool.apply(measure, (reader, path))
+                print(
+                    f"  {reader:16} {seconds:5.2f} s, peak {peak / values.nbytes:.1f}x the matrix"
+                )
+
+
+if __name__ == "__main__":
+    main()

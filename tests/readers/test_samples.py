@@ -1,0 +1,97 @@
+"""Sample sheets, CLS files, and several tables read together."""
+
+import pandas as pd
+import pytest
+
+from core.errors import InputError
+from core.readers import File, join_samples, read_samples
+
+TABLE = "gene,S1,S2,S3,S4\nx,1,2,3,4\nz,5,6,7,8\n"
+CLASSES = {"S1": "ALL", "S2": "AML", "S3": "ALL", "S4": "AML"}
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "sample,class\nS4,AML\nS1,ALL\nS3,ALL\nS2,AML\n",
+        "S4\tAML\nS1\tALL\nS3\tALL\nS2\tAML\n",
+        "Cohort 2\n\nDiagnosis;Sample ID\nAML;S4\nALL;S1\nALL;S3\nAML;S2\n",
+        "sample,tube,batch,arm\n1,S4,a,AML\n2,S1,a,ALL\n3,S3,b,ALL\n4,S2,b,AML\n",
+        '"batch" "class"\n"S4" 1 "AML"\n"S1" 1 "ALL"\n"S3" 2 "ALL"\n"S2" 2 "AML"\n',
+        "sample,class\ns4,AML\ns1,ALL\ns3,ALL\ns2,AML\n",
+        "sample,class\nS4,AML\nS1,ALL\nS3,ALL\nS2,AML\nS2,AML\n",
+        "4 2 1\n# ALL AML\n0 1 0 1\n",
+        "4 2 1\n# AML ALL\nALL AML ALL AML\n",
+    ],
+)
+def test_a_sheet_joins_the_same_way_by_every_route(read, sheet):
+    later = join_samples(read(TABLE), read_samples(File("sheet.txt", sheet.encode())))
+    for dataset in (read(TABLE, sheet_text=sheet), read(sheet, TABLE), later):
+        assert dataset.samples["class"].to_dict() == CLASSES
+
+
+def test_unmatched_ids_are_listed_from_both_sides_and_no_sample_is_lost(read):
+    dataset = read(TABLE, sheet_text="sample,class,donor\nS1,A,007\nS2,,7\nS4,B\nS9,B,8\n")
+    assert dataset.samples["class"].fillna("none").tolist() == ["A", "none", "none", "B"]
+    assert dataset.samples["patient"][:2].tolist() == ["007", "7"]
+    notes = " ".join(dataset.notes)
+    assert "not in the sample sheet, and were kept: 'S3'" in notes
+    assert "not in the data: 'S9'" in notes
+
+
+@pytest.mark.parametrize(
+    ("classes", "expected"),
+    [("AML,aml ,AML,AML.", ["AML"] * 4), ("AA,Aa,aa,AA", ["AA", "Aa", "aa", "AA"])],
+)
+def test_near_spellings_of_a_class_are_pointed_out(read, classes, expected):
+    rows = "".join(f"S{n},{name}\n" for n, name in enumerate(classes.split(","), 1))
+    dataset = read(TABLE, sheet_text="sample,class\n" + rows)
+    assert dataset.samples["class"].tolist() == expected
+    assert any(f"'{classes.split(',')[1].strip()}'" in note for note in dataset.notes)
+
+
+def test_the_sheet_shows_which_side_the_samples_are_on(read):
+    table = "id,a,b\nc,1,2\nd,3,4\n"
+    assert read(table, sheet_text="id,class\nb,A\na,B\n").values.tolist() == [[1, 3], [2, 4]]
+    assert read(table, sheet_text="id,class\nd,A\nc,B\n").values.tolist() == [[1, 2], [3, 4]]
+
+
+def test_the_sheet_overrules_the_table_with_a_note(read):
+    dataset = read("id,class,x\nS1,A,1\nS2,B,2\n", sheet_text="id,class\nS2,C\n")
+    assert dataset.samples["class"].tolist() == ["A", "C"]
+    assert any("changes 'class' for 'S2'" in note for note in dataset.notes)
+
+
+def test_a_frame_is_never_joined_by_its_row_numbers(read):
+    dataset = read("gene,0,1\nx,1,2\n")
+    sheet = pd.DataFrame({"sample": [1, 0], "class": ["late", "early"]})
+    assert join_samples(dataset, sheet).samples["class"].tolist() == ["early", "late"]
+    with pytest.raises(InputError, match="none of the sample sheet's ids"):
+        join_samples(dataset, sheet[["class"]])
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        ("sample,class\nT1,A\nT2,B\n", "none of the sample sheet's ids ('T1', 'T2')"),
+        ("sample,class\nS1,A\nS1,B\nS2,B\n", "lists 'S1' more than once"),
+        ("sample,class,class\nS1,A,B\n", "more than one column is named 'class'"),
+        ("S1\nS2\n", "not a sample sheet"),
+        ("3 2 1\n# A B\n0 1 0\n", "3 labels, but there are 4 samples"),
+        ("4 2 1\n# A B\n0 1 2 0\n", "the labels are '0', '1', '2'"),
+    ],
+)
+def test_bad_sheets(refusal, sheet, cause):
+    assert cause in refusal(TABLE, sheet_text=sheet)
+
+
+def test_tables_are_put_together_by_feature_id(read):
+    dataset = read("gene,S1,S2\nx,1,2\nz,3,4\nx,5,6\nw,0,0\n", "gene,S3\nz,8\nx,7\nx,9\n")
+    assert dataset.values.tolist() == [[1, 3, 5], [2, 4, 6], [7, 8, 9]]
+    assert dataset.samples["file"].tolist() == ["table.txt", "table.txt", "table1.txt"]
+    assert any("left out: 'w'" in note for note in dataset.notes)
+
+
+def test_tables_that_do_not_belong_together(refusal):
+    assert "same values" in refusal(TABLE, TABLE.replace(",", "\t"))
+    assert "one platform" in refusal(TABLE, "gene,S5,S6\nu,1,2\nv,3,4\n")
