@@ -9,6 +9,7 @@ import re
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from core.readers import read_dataset
 
-READERS = {"pandas.read_csv": pd.read_csv, "read_dataset": read_dataset}
+READERS: dict[str, Callable[[Path], object]] = {
+    "pandas.read_csv": pd.read_csv,
+    "read_dataset": read_dataset,
+}
 REPEATS = 3
 
 

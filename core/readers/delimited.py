@@ -35,15 +35,16 @@ def read_grid(source: Source, grid: Grid, sheet: pd.DataFrame | None, decimal: s
     _name_feature_columns(source, table)
     if others := [name for name in table.features if name not in (SYMBOL, DESCRIPTION)]:
         source.note(f"These were taken to describe the features, not as samples: {listed(others)}.")
-    if odd := [name for name, cells in samples.details.items() if _is_odd_detail(cells)]:
+    if odd := [name for name, cells in samples.details.items() if _is_odd_detail(name, cells)]:
         source.note(f"These were taken to describe the samples, not as features: {listed(odd)}.")
     _add_mz(table, is_named=layout.corner in words.MASS)
     return table
 
 
-def _is_odd_detail(cells: list[str]) -> bool:
+def _is_odd_detail(name: str, cells: list[str]) -> bool:
     """Text that groups the samples needs no remark. Numbers set aside as text do."""
-    return not words.is_grouping(cells) or any(map(words.is_number_like, cells))
+    is_odd = not words.is_grouping(cells) or any(map(words.is_number_like, cells))
+    return is_odd and name not in words.LABEL
 
 
 def _frame(side: Side) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from .source import CUT_SHORT, Source
 from .table import Table
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_MOST_SHEET_BYTES = 1_000_000
 
 
 def recognises(data: bytes) -> bool:
@@ -22,8 +23,7 @@ def recognises(data: bytes) -> bool:
 
 def read(source: Source, sheet: pd.DataFrame | None) -> Table:
     pages = _pages(source)
-    largest = max(pages, key=lambda name: sum(map(len, pages[name])))
-    name = source.decide("sheet", "Sheet", largest, pages)
+    name = source.decide("sheet", "Sheet", _largest(pages), pages)
     grid = find_grid(source, pages.pop(name), "\t")
     own_sheets = _sample_sheets(source, pages) if sheet is None else {}
     ids = [*grid.row(0), *grid.column(0)]
@@ -42,6 +42,22 @@ def read_samples(source: Source) -> pd.DataFrame:
     if len(pages) > 1:
         source.note(f"The sheet '{first}' was read as the sample sheet.")
     return read_sheet(source, find_grid(source, pages[first], "\t", pad=True))
+
+
+def holds_only_samples(source: Source) -> bool:
+    if len(source.data) > _MOST_SHEET_BYTES:
+        return False
+    pages = _pages(source)
+    return _largest(pages) in _sample_sheets(source, pages)
+
+
+def _largest(pages: dict[str, list[str]]) -> str:
+    """The sheet with the most numbers, or failing that the most rows."""
+
+    def size(name: str) -> tuple[int, int]:
+        return sum(len(re.findall(r"\t-?\d", line)) for line in pages[name]), len(pages[name])
+
+    return max(pages, key=size)
 
 
 def _sample_sheets(source: Source, pages: dict[str, list[str]]) -> dict[str, pd.DataFrame]:

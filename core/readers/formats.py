@@ -13,6 +13,7 @@ from .grid import Grid
 from .sample_sheet import looks_like_sheet, read_sheet
 from .source import Source
 from .table import Table, is_numbered
+from .vocabulary import QUANTITY
 
 Purpose = Literal["values", "samples", "annotation", "names"]
 
@@ -28,8 +29,10 @@ _LINES_TO_TELL_A_SHEET = 5_000
 
 
 def purpose_of(source: Source, *, may_be_sheet: bool) -> Purpose:
-    if matlab.recognises(source.data) or excel.recognises(source.data):
+    if matlab.recognises(source.data):
         return "values"
+    if excel.recognises(source.data):
+        return "samples" if may_be_sheet and excel.holds_only_samples(source) else "values"
     lines = source.lines
     if annotation.recognises(lines):
         return "annotation"
@@ -58,7 +61,8 @@ def read_values(source: Source, sheet: pd.DataFrame | None, names: Sequence[Attr
     if names:
         return c45.read(source, names)
     table = read_grid(source, _plain_grid(source), sheet)
-    if len(table.samples) == 1 and is_numbered(table.samples):
+    ids = table.samples.index
+    if len(ids) == 1 and (is_numbered(table.samples) or ids[0] in QUANTITY):
         table.samples.index = pd.Index([counts.sample_name(source)])
     return table
 

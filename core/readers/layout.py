@@ -26,6 +26,7 @@ _ABOUT_FEATURES = words.SYMBOL | words.DESCRIPTION
 _NEVER_VALUES = words.ANY_ID | _ABOUT_FEATURES
 _NAMES_A_COLUMN = _NEVER_VALUES | words.LABEL | words.PATIENT
 _CLASS_CODES = range(-1, 6)
+_NUMBERING = re.compile(r"(?i:(\b|_)(id|nr|no|number|code)\.?$)|[a-z]I[Dd]$")
 _CALLS = ("A", "M", "P")
 _LEFT_OUT = words.CALL | words.FEATURE_DETAIL
 
@@ -112,8 +113,8 @@ class Layout:
 
     def _choose_ignored(self, used: list[int]) -> tuple[str, ...]:
         names = [self.names[j] for j in used]
-        last = self.grid.row(-1)
-        calls = [self.names[j] for j in used if self._is_text[j] and last[j] in _CALLS]
+        rows = [self.grid.row(row) for row in words.at_ends(self.body, 5)]
+        calls = [self.names[j] for j in used if all(cells[j] in _CALLS for cells in rows)]
         # One such column may be a class. Calls come with every sample.
         calls = calls if len(calls) > max(len(used) // 4, 1) else []
         found = tuple(dict.fromkeys([*(name for name in names if name in _LEFT_OUT), *calls]))
@@ -141,7 +142,9 @@ class Layout:
         chosen = self.source.options.description_column
 
         def is_not_values(column: int) -> bool:
-            return self._is_text[column] or self.names[column] in _NEVER_VALUES
+            name, values = self.names[column], self.numbers.values[:, column]
+            is_named = name in _NEVER_VALUES and not _mostly_fractions(values)
+            return self._is_text[column] or is_named or name in words.MASS
 
         # Amid the values, a heading such as "Protein" or "Mass" names a measurement.
         outer = {*takewhile(is_not_values, kept), *takewhile(is_not_values, reversed(kept))}
@@ -159,8 +162,10 @@ class Layout:
             return True
         if len(set(cells)) < len(cells) or not others:
             return False
-        if heading and stem(heading) == stem(self.headings[others[0]]):
+        if heading and words.stem(heading) == words.stem(self.headings[others[0]]):
             return False
+        if _NUMBERING.search(heading):
+            return True
         values = self.numbers.values[self.body.start :, column]
         if not self.has_header and len(values) >= 20 and (np.diff(values) > 0).all():
             return True
@@ -190,6 +195,8 @@ class Layout:
         offered += [j for j in kept if self.names[j] == self.source.options.id_column]
         choices = [*(self.names[j] for j in offered), ""]
         name = self.source.decide("id_column", "Column of ids", guess, choices)
+        if self.has_header and not name:
+            self.source.note("No column holds ids, so the rows were numbered.")
         return next((j for j in offered if self.names[j] == name), None)
 
     def _check_text_columns(self, text: dict[int, list[str]], values: list[int]) -> None:
@@ -245,8 +252,3 @@ def _mostly_fractions(values: Floats) -> bool:
 
 def picked(cells: Sequence[str], positions: Sequence[int]) -> list[str]:
     return [cells[position] for position in positions]
-
-
-def stem(name: str) -> str:
-    """What is left of a name without its numbering."""
-    return re.sub(r"[\d\W_]", "", name)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from . import vocabulary as words
-from .layout import Layout, Side, stem
+from .layout import Layout, Side
 from .options import Orientation
 from .sample_sheet import matched_share
 from .source import Source
@@ -35,7 +35,7 @@ def guess_orientation(layout: Layout, sheet: pd.DataFrame | None) -> Orientation
     lead += 3 * (layout.corner in _ABOUT_FEATURES)
     lead += 3 * any(name in words.CALL | words.FEATURE_DETAIL for name in layout.ignored)
     # MetaboAnalyst writes "Sample" in the corner of both its layouts.
-    lead -= 1.5 * (layout.corner in words.SAMPLE_ID | words.PATIENT)
+    lead -= layout.corner in words.SAMPLE_ID | words.PATIENT
     # Many probes share a gene, but a header that repeats itself lists classes.
     lead += 3 * bool(rows.ids and not rows.details and len(set(rows.ids)) < 0.75 * len(rows.ids))
     lead += 2 * bool(columns.ids and words.is_grouping(columns.ids))
@@ -83,4 +83,4 @@ def _mostly(pattern: re.Pattern[str], ids: Sequence[str] | None) -> bool:
 def _are_varied(ids: Sequence[str] | None) -> bool:
     """Genes have names of their own, while samples are mostly a few words with numbers."""
     names = words.at_ends(ids or [], 100)
-    return len({stem(name) for name in names if len(name) > 2}) > max(0.6 * len(names), 1)
+    return len({words.stem(name) for name in names if len(name) > 2}) > max(0.6 * len(names), 1)

@@ -61,6 +61,7 @@ FEATURE_DETAIL = Heading(
     "gweight|(row)?retentiontime|rt|pval(ue)?|padj|adjpval|fdr|log2?(fc|foldchange)|basemean"
 )
 TOTAL = Heading("(grand)?totals?|sum|mean|average")
+QUANTITY = Heading("(read|raw)?counts?|values?|intensity|signal|expression|[rf]pkm|tpm")
 UNITS = Heading("units?")
 
 FEATURE_LIKE = re.compile(
@@ -81,6 +82,11 @@ NUMBER_LIKE = re.compile(
 def at_ends(entries: Sequence[_Entry], count: int) -> list[_Entry]:
     """The first few and the last few, which is where a table keeps what is not a measurement."""
     return [*entries[:count], *entries[count:][-count:]]
+
+
+def stem(name: str) -> str:
+    """What is left of a name without its numbering."""
+    return re.sub(r"[\d\W_]", "", name)
 
 
 def is_missing(text: str) -> bool:

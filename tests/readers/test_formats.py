@@ -33,6 +33,43 @@ def archive(members):
     return stream.getvalue()
 
 
+def workbook(**sheets):
+    """A minimal xlsx file."""
+
+    def cell(entry):
+        is_text = isinstance(entry, str)
+        return f'<c t="str"><v>{entry}</v></c>' if is_text else f"<c><v>{entry}</v></c>"
+
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    listing = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
+    links = "".join(
+        f'<Relationship Id="{name}" Type="{kind}/worksheet" Target="worksheets/{name}.xml"/>'
+        for name in sheets
+    )
+    book = f'<Relationship Id="b" Type="{kind}/officeDocument" Target="xl/workbook.xml"/>'
+    members = {
+        "_rels/.rels": f"<Relationships>{book}</Relationships>",
+        "xl/workbook.xml": f'<workbook xmlns:r="{kind}"><sheets>{listing}</sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
+    }
+    for name, rows in sheets.items():
+        data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        members[f"xl/worksheets/{name}.xml"] = (
+            f"<worksheet><sheetData>{data}</sheetData></worksheet>"
+        )
+    return archive(members)
+
+
+def test_workbook_sheets(read):
+    about = [["sample", "class", "notes"], ["S2", 1, "a long remark on this one"], ["S1", 0, ""]]
+    raw = [["Title"], ["gene", "S1", "S2"], ["007", 1.234, 2], ["x", 3, 4]]
+    book = workbook(about=about, raw=raw, scaled=[["gene", "S1", "S2"], ["x", 5, 6]])
+    for dataset in (read(book), read(workbook(about=about), workbook(raw=raw))):
+        assert dataset.values.tolist() == [[1.234, 3], [2, 4]]
+        assert dataset.samples["class"].to_dict() == {"S1": "0", "S2": "1"}
+    assert read(book, sheet="scaled").values.tolist() == [[5], [6]]
+
+
 @pytest.mark.parametrize(
     "rows", ["u,0,2,'no one'\n\"v\", 3, ?, x\n", "{0 u, 2 2}\n{0 v, 1 3, 2 ?, 3 x}\n"]
 )

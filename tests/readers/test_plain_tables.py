@@ -43,6 +43,8 @@ LABELLED = {
     "no ids": "x,z,class\n1.5,9,A\n2.5,8,B\n3.5,7,A\n4.5,6,B\n",
     "no header": "1.5,9,A\n2.5,8,B\n3.5,7,A\n4.5,6,B\n",
     "label first, no header": "A,1.5,9\nB,2.5,8\nA,3.5,7\nB,4.5,6\n",
+    "numeric ids": "Tube no,x,z,class\n71,1.5,9,A\n12,2.5,8,B\n33,3.5,7,A\n94,4.5,6,B\n",
+    "features named like ids": "protein,z,class\n1.5,9,A\n2.5,8,B\n3.5,7,A\n4.5,6,B\n",
     "row numbers": ",x,z,class\n0,1.5,9,A\n1,2.5,8,B\n2,3.5,7,A\n3,4.5,6,B\n",
     "label row": "Sample,u,v,w,t\nLabel,A,B,A,B\nx,1.5,2.5,3.5,4.5\nz,9,8,7,6\n",
     "label row last": ",u,v,w,t\nx,1.5,2.5,3.5,4.5\nz,9,8,7,6\narm,A,B,A,B\n",

@@ -20,6 +20,7 @@ CLASSES = {"S1": "ALL", "S2": "AML", "S3": "ALL", "S4": "AML"}
         '"batch" "class"\n"S4" 1 "AML"\n"S1" 1 "ALL"\n"S3" 2 "ALL"\n"S2" 2 "AML"\n',
         "sample,class\ns4,AML\ns1,ALL\ns3,ALL\ns2,AML\n",
         "sample,class\nS4,AML\nS1,ALL\nS3,ALL\nS2,AML\nS2,AML\n",
+        "Exported,today\nBy,Anna\n\nsample,class\nS4,AML\nS1,ALL\nS3,ALL\nS2,AML\n",
         "4 2 1\n# ALL AML\n0 1 0 1\n",
         "4 2 1\n# AML ALL\nALL AML ALL AML\n",
     ],
@@ -95,3 +96,8 @@ def test_tables_are_put_together_by_feature_id(read):
 def test_tables_that_do_not_belong_together(refusal):
     assert "same values" in refusal(TABLE, TABLE.replace(",", "\t"))
     assert "one platform" in refusal(TABLE, "gene,S5,S6\nu,1,2\nv,3,4\n")
+
+
+def test_files_of_one_sample_are_named_after_the_file(read):
+    dataset = read("gene,count\nx,1\nz,2\n", "gene,count\nx,3\nz,4\n")
+    assert list(dataset.samples.index) == ["table", "table1"]
