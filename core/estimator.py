@@ -42,5 +42,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def class_means(values: Floats, codes: Integers) -> Floats:
     """Classes x features, for class numbers that run from 0 without a gap."""
     members = codes == np.arange(codes.max() + 1)[:, None]
-    means: Floats = (members / members.sum(axis=1, keepdims=True)) @ values
+    shares = members / members.sum(axis=1, keepdims=True)
+    means: Floats = shares.astype(values.dtype) @ values
     return means

@@ -6,7 +6,7 @@ from ..dataset import Floats, Integers
 from ..estimator import class_means
 
 RIDGE = 1e-4  # Of a feature's variance: keeps near-identical neighbouring points solvable.
-BLOCK_CELLS = 120_000  # Small enough for the gathered values to stay in the processor's cache.
+BLOCK_CELLS = 500_000  # Bounds the gathered values, however large the population or the cohort.
 
 
 class Discriminants:
@@ -17,13 +17,15 @@ class Discriminants:
 
     def __init__(self, values: Floats, codes: Integers) -> None:
         self.samples, self.features = values.shape
-        self._centre = values.mean(axis=0)
-        standard = (values - self._centre).astype(np.float32)
-        spread = np.sqrt(np.einsum("ij,ij->j", standard, standard) / self.samples)
-        self._spread = np.where(np.ptp(standard, axis=0) > 0, spread, np.inf)
-        standard /= self._spread
-        self._standard = np.ascontiguousarray(standard.T)
-        self._means = np.ascontiguousarray(class_means(standard, codes).T, dtype=np.float32)
+        # Measured from the first sample, a constant feature is exactly zero.
+        shifted = np.subtract(values, values[0], out=np.empty(values.shape, np.float32))
+        offset = shifted.mean(axis=0)
+        shifted -= offset
+        spread = np.sqrt(np.einsum("ij,ij->j", shifted, shifted) / self.samples)
+        self._centre, self._spread = values[0] + offset, np.where(spread > 0, spread, np.inf)
+        shifted /= self._spread
+        self._standard = np.ascontiguousarray(shifted.T)
+        self._means = np.ascontiguousarray(class_means(shifted, codes).T)
         self._codes = codes
         self._priors = (np.bincount(codes) / self.samples).astype(np.float32)
 
@@ -46,7 +48,7 @@ class Discriminants:
 
     def _solve(self, panels: Integers) -> tuple[Floats, Floats, Floats]:
         """Slopes, intercepts, and the training samples' scores (panels x classes x samples)."""
-        values, means = self._standard[panels], self._means[panels]
+        values, means = self._standard.take(panels, axis=0), self._means.take(panels, axis=0)
         size = panels.shape[1]
         covariance = values @ values.mT / self.samples - (means * self._priors) @ means.mT
         # With too few samples every panel would separate the classes perfectly, so shrink.

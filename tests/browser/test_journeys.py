@@ -55,7 +55,8 @@ def test_the_examples_through_every_page(visit):
 
 
 def expression_table():
-    values = np.random.default_rng(0).lognormal(7, 0.2, (30, 16))
+    rng = np.random.default_rng(0)
+    values = rng.lognormal(rng.normal(7, 1, (30, 1)), 0.2, (30, 16))
     values[:8, :8] *= 6
     genes = ["CST3", *(f"ZNF{number}" for number in range(221, 250))]
     return pd.DataFrame(values, pd.Index(genes, name="gene"), [f"P{n:02}" for n in range(16)])
@@ -81,11 +82,11 @@ def test_an_uploaded_table_through_every_page(visit):
     user.clicks("Samples", "tab")
     user.waits()
     grid = user.page.get_by_test_id("stDataFrame").bounding_box()
+    user.page.mouse.move(grid["x"] + 15, grid["y"] + 53, steps=5)
     user.page.mouse.click(grid["x"] + 15, grid["y"] + 53, delay=100)
-    expect(user.page.locator("td[aria-selected=true]")).to_have_text("true")
+    user.page.wait_for_timeout(1000)  # The grid is a canvas: there is nothing to wait on.
     user.page.keyboard.press("Space")
-    expect(user.page.locator("td[aria-selected=true]")).to_have_text("false")
-    user.page.wait_for_timeout(1000)  # The grid passes an edit on after a pause.
+    user.page.wait_for_timeout(1000)
     user.clicks("Save changes")
     user.sees("15 samples (1 more excluded)")
     user.clicks("Preparation", "tab")
