@@ -15,10 +15,11 @@ _FIRST_SAMPLE = 6
 def recognises(lines: list[str]) -> bool:
     if any(line.startswith(_FEATURECOUNTS_HEADER) for line in lines[:2]):
         return True
-    is_counts = all(re.fullmatch(r"[^\t,;]+\t\d+", line) for line in lines[:100] if line)
+    if not all(re.fullmatch(r"[^\t,;]+\t\d+", line) for line in lines[:100] if line):
+        return False
     # A sample sheet with coded classes has the same form, but few different numbers.
     is_varied = len({line.partition("\t")[2] for line in lines}) > 2
-    return is_counts and is_varied and lines[0].partition("\t")[0] not in ANY_ID | SYMBOL
+    return is_varied and lines[0].partition("\t")[0] not in ANY_ID | SYMBOL
 
 
 def read(source: Source) -> Table:

@@ -23,7 +23,7 @@ from .vocabulary import MISSING_NUMBER
 EMPTY, MISSING, NUMBER, WORD = range(4)
 
 _BLOCK_CELLS = 100_000
-_THREADS = 2
+_THREADS = 4
 _PLAIN = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _GROUPED = r"^[-+]?[1-9]\d{0,2}([,' \x{a0}\x{202f}\x{1f}]\d{3})+(\.\d+)?$"
 _WITH_MARK = re.compile(r"[-+]?[\d.,\s]*([.,])\d+([eE][-+]?\d+)?")
