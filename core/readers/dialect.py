@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
+from ..text import counted
 from .grid import Grid, Row, cells_of, rectangle, split_rows
 from .options import SEPARATORS
-from .source import Source, counted
+from .source import Source
 from .vocabulary import ANY_ID, is_number_like
 
 _MOST_TITLE_ROWS = 100

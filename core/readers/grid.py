@@ -7,11 +7,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .source import CUT_SHORT, Source, counted
+from ..text import counted
+from .source import CUT_SHORT, Source
 
 HIDDEN = "\x1f"
 """Stands for the separator inside a quoted cell."""
 _MOST_LINES_IN_A_CELL = 10
+# Exports, ours too, put an apostrophe before text that a spreadsheet would run as a formula.
+_DEFUSED_FORMULAS = ("'=", "'+", "'-", "'@")
 
 
 class Row(NamedTuple):
@@ -101,6 +104,8 @@ def tab_grid(source: Source, start: int, stop: int | None = None, *, pad: bool =
 
 def _tidy(cell: str, separator: str) -> str:
     text = cell.replace(HIDDEN, separator).replace("\0", "").strip()
+    if text.startswith(_DEFUSED_FORMULAS):
+        text = text[1:]
     return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\xa0", " "))
 
 

@@ -5,8 +5,9 @@ import unicodedata
 import pandas as pd
 
 from ..dataset import CLASS, PATIENT
+from ..text import counted
 from . import vocabulary as words
-from .source import counted, listed
+from .source import listed
 
 _SAYS_NO_MORE = words.Heading(r"class|label|patient|(column|row)\d+")
 

@@ -86,11 +86,12 @@ class Layout:
     def _is_text(self) -> NDArray[np.bool_]:
         """For each column, whether words outnumber numbers below the first row."""
         kinds = self.numbers.kinds[min(1, len(self.grid) - 1) :]
-        is_number = kinds == NUMBER
         # Rows with no number at all are labels, and say nothing about a column.
-        measured = is_number.any(axis=1)
-        n_words = (kinds[measured] == WORD).sum(axis=0, dtype=np.int32)
-        return np.asarray(n_words > is_number.sum(axis=0, dtype=np.int32))
+        measured = (kinds == NUMBER).any(axis=1)
+        is_text = (kinds == WORD).any(axis=0)
+        wordy = kinds[:, is_text][measured]
+        is_text[is_text] = (wordy == WORD).sum(axis=0) > (wordy == NUMBER).sum(axis=0)
+        return np.asarray(is_text)
 
     def _guess_header(self) -> bool | None:
         kinds, first = self.numbers.kinds[0], self.grid.row(0)

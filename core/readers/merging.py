@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from .source import counted, listed
+from ..text import counted
+from .source import listed
 from .table import Table, is_numbered
 
 FILE = "file"

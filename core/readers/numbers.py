@@ -4,6 +4,7 @@ Cells are converted as one long array, so wide and tall tables take the same tim
 value is the nearest float to its text.
 """
 
+import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,14 +17,15 @@ from numpy.typing import NDArray
 
 from ..dataset import Floats
 from ..errors import InputError
+from ..text import counted
 from .grid import HIDDEN, Grid
-from .source import Source, counted
+from .source import Source
 from .vocabulary import MISSING_NUMBER
 
 EMPTY, MISSING, NUMBER, WORD = range(4)
 
-_BLOCK_CELLS = 100_000
-_THREADS = 4
+_BLOCK_CELLS = 200_000
+_THREADS = min(4, os.cpu_count() or 1)
 _PLAIN = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _GROUPED = r"^[-+]?[1-9]\d{0,2}([,' \x{a0}\x{202f}\x{1f}]\d{3})+(\.\d+)?$"
 _WITH_MARK = re.compile(r"[-+]?[\d.,\s]*([.,])\d+([eE][-+]?\d+)?")

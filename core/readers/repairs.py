@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..dataset import MZ, SYMBOL
+from ..text import counted
 from .options import MarchGenes
-from .source import Source, counted, listed
+from .source import Source, listed
 from .table import Table, is_numbered
 
 _COUNTER_SUMMARIES = [

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..errors import InputError
+from ..text import counted
 from . import vocabulary as words
 from .grid import Grid
-from .source import Source, counted, listed
+from .source import Source, listed
 from .table import column_names, frame, is_numbered
 
 _ID_HEADINGS = (words.SAMPLE_ID, words.PLAIN_ID, words.PATIENT)

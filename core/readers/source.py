@@ -48,14 +48,16 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         """The text, without line ends. It takes the place of `data`, to halve the memory held."""
-        match = from_bytes(self.data, cp_isolation=_ENCODINGS).best()
+        # The library's own ranking garbles short UTF-8 that has a Greek letter, as in IL-1 beta.
+        matches = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=1)
+        match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
         if match is None:
             raise self.error(
                 "it is not text, an Excel workbook or a MAT file, or it is damaged. "
                 "Export the table as CSV in UTF-8."
             )
         text, self.data = str(match), b""
-        del match
+        del match, matches
         if not text or text.isspace():
             raise self.error("the file is empty. Export it again.")
         if "\r" in text:
@@ -165,7 +167,3 @@ def listed(names: Iterable[Any], most: int = 8) -> str:
     distinct = list(dict.fromkeys(names))
     shown = ", ".join(f"'{str(name)[:60]}'" for name in distinct[:most])
     return f"{shown} and {len(distinct) - most:,} more" if len(distinct) > most else shown
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -101,3 +101,11 @@ def test_tables_that_do_not_belong_together(refusal):
 def test_files_of_one_sample_are_named_after_the_file(read):
     dataset = read("gene,count\nx,1\nz,2\n", "gene,count\nx,3\nz,4\n")
     assert list(dataset.samples.index) == ["table", "table1"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("rows", [1, 3, 40])
+@pytest.mark.parametrize("name", ["IL-1\u03b2", "\u22123", "\u22655", "M\xfcller", "\u5bf9\u7167"])
+def test_a_short_sheet_keeps_its_greek_letters_and_signs(name, rows, encoding):
+    text = "id,class\n" + "".join(f"s{row},{name}\n" for row in range(rows))
+    assert set(read_samples(File("sheet.csv", text.encode(encoding)))["class"]) == {name}
