@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
-from scipy.stats import rankdata
 
 from ..dataset import Floats
 from ..errors import InputError
@@ -15,6 +14,15 @@ def unit_rows(values: Floats) -> Floats:
     lengths = np.linalg.norm(values, axis=1, keepdims=True)
     unit: Floats = values / np.where(lengths > 0, lengths, 1)
     return unit
+
+
+def _ranks(values: Floats) -> Floats:
+    """Each row's ranks from 1, ties averaged. SciPy's stable sort takes four times as long."""
+    ranks = np.empty(values.shape)
+    for row, ranked in zip(values, ranks, strict=True):
+        _, level, ties = np.unique(row, return_inverse=True, return_counts=True)
+        ranked[:] = (ties.cumsum() - (ties - 1) / 2)[level]
+    return ranks
 
 
 def _cosine(values: Floats) -> Floats:
@@ -36,7 +44,7 @@ def _context_rank(values: Floats) -> Floats:
     if len(values) < 4:  # The nearer half is then the item alone, which says nothing.
         return distances / 2
     # Rounding gives copies of a row the same rank, whatever order the sums were taken in.
-    ranks = rankdata(distances.round(12), axis=1)
+    ranks = _ranks(distances.round(12))
     return _cosine(np.maximum((len(values) + 1) / 2 - ranks, 0))
 
 
@@ -44,7 +52,7 @@ DISTANCES: dict[str, Callable[[Floats], Floats]] = {
     "context-rank": _context_rank,
     "published": lambda values: _correlation(values) / 2,
     "correlation": _correlation,
-    "spearman": lambda values: _correlation(rankdata(values, axis=1).astype(float)),
+    "spearman": lambda values: _correlation(_ranks(values)),
     "cosine": _cosine,
     "euclidean": lambda values: squareform(pdist(values)).astype(float),
 }

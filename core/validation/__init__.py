@@ -4,7 +4,7 @@ from .comparison import Comparison, compare
 from .confounding import Confounding, confounding
 from .crossvalidation import cross_validate
 from .duplicates import near_duplicate_groups
-from .folds import FoldPlan, plan_folds
+from .folds import FoldPlan, find_patients, plan_folds
 from .methods import DEFAULT_METHODS, METHODS, make_method
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "compare",
     "confounding",
     "cross_validate",
+    "find_patients",
     "make_method",
     "near_duplicate_groups",
     "plan_folds",

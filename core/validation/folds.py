@@ -54,17 +54,18 @@ def plan_folds(
     folds: int = 10,
     repeats: int = 3,
     seed: int = 0,
+    patients: Integers | None = None,
 ) -> FoldPlan:
     """Folds that never part a patient's samples.
 
-    Patients are the entries of column `group`, else of column `patient`, else groups of
-    near-duplicates. Samples with no class, and classes from a single patient, are left out.
+    `patients` is the result of `find_patients`, if it is at hand. Samples with no class, and
+    classes from a single patient, are left out.
     """
     if folds < 2 or repeats < 1:
         raise InputError("Cross-validation needs at least 2 folds and 1 repeat.")
-    group = group or (PATIENT if PATIENT in data.samples else None)
+    group = _patient_column(data, group)
     labels = data.labels(label).reset_index(drop=True)
-    patients = _patients(data, group)
+    patients = find_patients(data, group) if patients is None else patients
     patients_in_class = pd.Series(patients).groupby(labels).nunique()
     classes = tuple(patients_in_class.index[patients_in_class >= 2])
     if len(classes) < 2:
@@ -95,7 +96,14 @@ def plan_folds(
     )
 
 
-def _patients(data: Dataset, group: str | None) -> Integers:
+def _patient_column(data: Dataset, group: str | None) -> str | None:
+    named = PATIENT in data.samples and data.labels(PATIENT).notna().any()
+    return group or (PATIENT if named else None)
+
+
+def find_patients(data: Dataset, group: str | None = None) -> Integers:
+    """A number for each sample: by column `group`, else `patient`, else by near-duplicates."""
+    group = _patient_column(data, group)
     if group is None:
         return near_duplicate_groups(data)
     named: Integers = pd.factorize(data.labels(group))[0]

@@ -29,6 +29,7 @@ from ..validation import (
     Comparison,
     FoldPlan,
     cross_validate,
+    find_patients,
     make_method,
     near_duplicate_groups,
     plan_folds,
@@ -154,8 +155,14 @@ def cluster_map(
 
 
 @step
+def patients(cache: Cache, data: Dataset, group: str | None) -> Integers:
+    return find_patients(cleaned(cache, data), group)
+
+
+@step
 def fold_plan(cache: Cache, data: Dataset, design: Design) -> FoldPlan:
-    return plan_folds(cleaned(cache, data), **vars(design))
+    known = patients(cache, data, design.group)
+    return plan_folds(cleaned(cache, data), **vars(design), patients=known)
 
 
 @step
