@@ -1,6 +1,8 @@
-"""The symbol filter of Bano and Rao (2015), and words for matching."""
+"""The symbol filter of Bano and Rao (2015), words for matching, and phrases for messages."""
 
 import re
+from collections.abc import Iterable
+from typing import Any
 
 _SYMBOLS = re.compile(
     r"""[#"?$&*@|~!\\]
@@ -45,3 +47,10 @@ def words(text: str) -> list[str]:
 def counted(number: int, noun: str) -> str:
     """'1 sample', '5,327 samples'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Iterable[Any], most: int = 8) -> str:
+    """Names for a message: the first few, and how many more there are."""
+    distinct = list(dict.fromkeys(names))
+    shown = ", ".join(f"'{str(name)[:60]}'" for name in distinct[:most])
+    return f"{shown} and {len(distinct) - most:,} more" if len(distinct) > most else shown

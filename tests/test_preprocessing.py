@@ -117,3 +117,10 @@ def test_a_sample_comes_out_finite_and_the_same_alone_or_in_a_batch(
 def test_impossible_settings_are_refused(settings):
     with pytest.raises(InputError):
         prepare([[500, 900]], **settings)
+
+
+def test_a_panel_of_concentrations_keeps_its_faint_markers():
+    panel = np.array(
+        [[6456.2, 331.1, 0.4, 9.0], [8232.1, 338.2, 0, 1.6], [6579.3, 241.9, 0.25, 8.3]]
+    )
+    assert np.array_equal(prepare(panel), np.log2(np.maximum(panel, 0.25)))

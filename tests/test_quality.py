@@ -23,7 +23,7 @@ def test_spoiled_samples_are_each_named_for_their_fault():
     values[2, rng.random(5327) < 0.6] = np.nan
     values[3] = 500
     assert list(assess(values).samples["concern"][:4]) == [
-        "is unlike every other sample",
+        "is unusually far from its two nearest samples",
         "is much higher overall",
         "has far more gaps than the others",
         "has no variation",

@@ -10,7 +10,7 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from core.errors import InputError
 from core.examples import load_example
-from core.validation import compare, cross_validate, plan_folds
+from core.validation import EACH_SAMPLE, compare, cross_validate, plan_folds
 from core.validation.metrics import exact_interval
 
 
@@ -117,3 +117,20 @@ def test_the_smallest_study_runs_with_every_method(make_data):
     data = make_data([[0, 1], [1, 0], [9, 8], [8, 9]], label=list("aabb"))
     summary = compare(data, "class", methods=["RBHCA", "NNGE", "IBL", "GA", "SVM"]).summary
     assert (summary["accuracy"] == 1).all()
+
+
+def test_a_sample_with_no_values_is_left_out_and_unchecked_replicates_are_mentioned(make_data):
+    values = np.random.default_rng(0).random((8, 3))
+    values[2] = np.nan
+    plan = plan_folds(make_data(values, label=list("aaaabbbb")), "class")
+    assert 2 not in plan.rows
+    assert all(words in " ".join(plan.notes) for words in ("no values: 's2'", "too few features"))
+
+
+def test_triplicates_taken_for_one_patient_can_be_declared_independent(make_data):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(2, 100)).repeat(3, axis=0) + rng.normal(0, 0.1, (6, 100))
+    data = make_data(values, label=list("aaabbb"))
+    with pytest.raises(InputError, match="Near-duplicate samples were counted as one patient"):
+        plan_folds(data, "class")
+    assert plan_folds(data, "class", EACH_SAMPLE).patient_count == 6

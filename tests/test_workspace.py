@@ -158,3 +158,31 @@ def test_a_downloaded_sheet_comes_back_unchanged(workspace):
     study = workspace.studies[name]
     assert list(study.labels) == ["-1", "+1", "@x", "-1"]
     assert (study.group, study.batch, set(study.data.samples["batch"])) == (None, "batch", {"=2"})
+
+
+def test_reading_again_keeps_the_sheet_and_the_chosen_patient_column(workspace):
+    sheet = File("sheet.csv", b"sample,class,cage\ns1,a,1\ns2,a,1\ns3,b,2\n=s4,b,2\n")
+    name = workspace.join(workspace.read(Upload((TABLE,))), sheet)
+    workspace.keep(workspace.studies[name].changed(group="cage"))
+    assert workspace.read(Upload((TABLE,), sheet, ReadOptions(ignored=("s2",)))) == name
+    assert workspace.read(Upload((TABLE,))) == name
+    assert (list(workspace.studies[name].labels), workspace.studies[name].group) == (
+        ["a", "b", "b"],
+        "cage",
+    )
+
+
+def test_a_table_that_came_with_a_sheet_takes_another(workspace):
+    name = workspace.read(Upload((TABLE, SHEET)))
+    workspace.join(name, File("more.csv", b"sample,scanner\ns1,old\ns2,new\ns3,old\n=s4,new\n"))
+    assert workspace.studies[name].data.samples.iloc[2].to_dict() == {
+        "class": "b",
+        "scanner": "old",
+    }
+
+
+def test_typed_classes_get_the_repairs_of_a_file(make_data):
+    study = Study.of(make_data(np.eye(4), label=["ALL", "ALL", "all ", "NA"]))
+    assert list(study.with_sheet(study.whole.samples, [True] * 4).labels.fillna("")) == [
+        "ALL"
+    ] * 3 + [""]

@@ -67,7 +67,7 @@ def spectra_chart(
     x = alt.X("x:Q", title=x_title).scale(domain=span, nice=False)
     lines = (
         alt.Chart(pd.concat(curves))
-        .mark_line(strokeWidth=1.2, opacity=0.85, aria=False)
+        .mark_line(strokeWidth=1.2, aria=False)
         .encode(
             x=x,
             y=alt.Y("y:Q", title=f"Mean {unit}").scale(zero=False),

@@ -27,7 +27,11 @@ def class_colour(labels: "pd.Series[str]", title: str | None = None) -> alt.Colo
     if labels.hasnans:
         colours[NO_CLASS] = "#BBBBBB"
     scale = alt.Scale(domain=list(colours), range=list(colours.values()))
-    return alt.Color("class:N", scale=scale, legend=alt.Legend(title=title, symbolOpacity=1))
+    # Long class names mostly differ at their ends.
+    legend = alt.Legend(
+        title=title, symbolOpacity=1, labelExpr="truncate(datum.label, 24, 'center')"
+    )
+    return alt.Color("class:N", scale=scale, legend=legend)
 
 
 def heading(text: str, subtitle: str) -> alt.Title:

@@ -7,6 +7,7 @@ from scipy.special import xlogy
 
 from ..dataset import Floats, Integers
 from ..estimator import Classifier
+from ..progress import Progress
 
 BINS = 5
 ATTEMPTS = 5
@@ -41,10 +42,15 @@ class NNGE(Classifier):
     `boxes_` lists the boxes, the most recently touched first, which is the order ties go by.
     """
 
+    def __init__(self, progress: Progress | None = None) -> None:
+        self.progress = progress
+
     def _learn(self, values: Floats, codes: Integers) -> None:
         learner = _Learner(values, codes)
         for sample in range(len(values)):
             learner.add(sample)
+            if self.progress:
+                self.progress(sample / len(values))
         self.boxes_ = learner.boxes
         self.weights_ = learner.weights(len(values))
 

@@ -4,7 +4,7 @@ from .preparation import IMPUTATIONS, Preparation
 from .preprocessing import Preprocessor
 from .quality import Quality, assess_quality, histogram
 from .scale import SCALES, detect_scale
-from .selection import most_variable
+from .selection import most_variable, varies
 
 __all__ = [
     "IMPUTATIONS",
@@ -16,4 +16,5 @@ __all__ = [
     "detect_scale",
     "histogram",
     "most_variable",
+    "varies",
 ]

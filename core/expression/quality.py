@@ -8,7 +8,7 @@ from scipy.stats import median_abs_deviation
 from sklearn.decomposition import PCA
 
 from ..dataset import Floats
-from .selection import most_variable
+from .selection import most_variable, varies
 
 PCA_FEATURES = 1000
 FEWEST_TO_JUDGE = 6
@@ -37,9 +37,9 @@ def assess_quality(normalised: Floats, complete: Floats) -> Quality:
 
     spread = (table["p75"] - table["p25"]).median()
     concerns = {
-        "has no variation": ~(np.fmax.reduce(normalised, 1) > np.fmin.reduce(normalised, 1)),
+        "has no variation": ~varies(normalised, axis=1),
         "has far more gaps than the others": table["missing"] > table["missing"].median() + 0.3,
-        "is unlike every other sample": _far_above(
+        "is unusually far from its two nearest samples": _far_above(
             1 - table["resemblance"], (1 - table["resemblance"]).median()
         ),
         "is much higher overall": _far_above(table["median"], spread / 2),

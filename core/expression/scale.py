@@ -11,6 +11,7 @@ SCALES: dict[Scale, str] = {"linear": "Linear", "counts": "Counts", "logged": "L
 
 HIGHEST_LOG_VALUE = 100.0
 NOISE_FLOOR = 20.0
+FEWEST_ON_AN_ARRAY = 1000
 
 
 def detect_scale(values: Floats) -> Scale:
@@ -34,7 +35,12 @@ def noise_floor(linear: Floats) -> float:
     """20 for intensities that reach down into the noise: over 2% are at most 1. Otherwise 1.
 
     It is 1 too where most positive values lie below 20, as in TPM: 20 would erase the signal.
+    In a panel of concentrations a small value is as real as a large one, so none is raised.
     """
+    lowest = np.fmin.reduce(linear, axis=None)
+    is_panel = linear.shape[1] < FEWEST_ON_AN_ARRAY and lowest >= 0 and lowest != 1
+    if is_panel and (linear % 1 > 0).any():
+        return float(linear.min(where=linear > 0, initial=1))
     reaches_noise = np.count_nonzero(linear <= 1) > 0.02 * np.count_nonzero(~np.isnan(linear))
     mostly_above = 3 * np.count_nonzero(linear > NOISE_FLOOR) > np.count_nonzero(linear > 0)
     return NOISE_FLOOR if reaches_noise and mostly_above else 1.0

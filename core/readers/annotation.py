@@ -3,10 +3,11 @@
 import pandas as pd
 
 from ..dataset import DESCRIPTION, SYMBOL
+from ..text import listed
 from . import vocabulary as words
 from .geo import marked_grid
 from .grid import cells_of, tab_grid
-from .source import Source, listed
+from .source import Source
 from .table import Table, frame
 
 _NO_ENTRY = ("---", "NA", "NULL")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ..text import listed
 from . import vocabulary as words
 from .grid import Grid
 from .numbers import Numbers
-from .source import CUT_SHORT, Source, listed
+from .source import CUT_SHORT, Source
 from .table import Table, frame
 
 Role = Literal["feature", "class", "detail", "ignored"]

@@ -5,8 +5,9 @@ import re
 import pandas as pd
 
 from ..dataset import CLASS
+from ..text import listed
 from .gct import check_count
-from .source import Source, listed
+from .source import Source
 from .table import frame
 
 

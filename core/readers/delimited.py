@@ -2,20 +2,22 @@
 
 import re
 from contextlib import suppress
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
 from ..dataset import DESCRIPTION, MZ, SYMBOL
+from ..text import listed
 from . import vocabulary as words
 from .grid import Grid
 from .layout import Layout, Side, picked
 from .numbers import Numbers, choose_decimal
 from .orientation import choose_orientation, guess_orientation
-from .source import Source, listed
+from .source import Source
 from .table import Table, frame
 
-_ABOUT_SAMPLES = words.LABEL | words.COVARIATE
+_ABOUT_SAMPLES = words.LABEL | words.CLINICAL | words.COVARIATE
 
 
 def read_grid(source: Source, grid: Grid, sheet: pd.DataFrame | None, decimal: str = "") -> Table:
@@ -94,6 +96,12 @@ def _move_numeric_details(layout: Layout, samples: Side, features: Side, has_she
     found = [i for i, name in enumerate(names) if i in named or name == label]
     if not (found or samples.details or has_sheet) and label is None:
         found = layout.coded_class(samples, features)
+    if in_rows and (found or samples.details):
+        # Clinical codes follow the class, and as features they could give it away.
+        leading = takewhile(
+            lambda i: i in found or layout.is_coded(samples, features, i), range(len(names))
+        )
+        found = sorted({*found, *leading})
     details = {}
     for index in found:
         position = features.positions[index]

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
+import pandas as pd
+
 from ..text import counted
-from .grid import Grid, Row, cells_of, rectangle, split_rows
+from .grid import HIDDEN, Grid, Row, cells_of, rectangle, split_rows
 from .options import SEPARATORS
 from .source import Source
 from .vocabulary import ANY_ID, is_number_like
@@ -75,12 +77,27 @@ def _without_titles(source: Source, rows: list[Row], separator: str, usual: int)
             start = index + 1
         elif row.reach >= usual:
             break
+    groups = cells_of(rows[start - 1].text, separator) if start else []
+    if _are_merged_headings(groups) and rows[start].line == rows[start - 1].line + 1:
+        source.note(
+            f"Row {rows[start - 1].line} was taken for the classes of the columns below it."
+        )
+        header, start = rows[start], start - 1
+        cells = [*groups, *[""] * usual][1:usual]
+        spread = pd.Series([cell or None for cell in cells]).ffill()
+        text = separator.join(["class", *(cell.replace(separator, HIDDEN) for cell in spread)])
+        rows = [*rows[:start], header, Row(header.line - 1, text, usual, usual), *rows[start + 2 :]]
     if start:
         source.note(
             f"Skipped {counted(start, 'row')} above the table, "
             f"starting with '{' '.join(cells_of(rows[0].text, separator)).strip()[:40]}'."
         )
     return rows[start:]
+
+
+def _are_merged_headings(cells: list[str]) -> bool:
+    """A spreadsheet saves a heading that spans several columns in the first of them only."""
+    return len(cells) > 4 and not cells[0] and bool(cells[1]) and sum(map(bool, cells)) > 1
 
 
 def _is_short_header(first: Row, second: Row, separator: str) -> bool:

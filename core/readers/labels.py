@@ -5,9 +5,8 @@ import unicodedata
 import pandas as pd
 
 from ..dataset import CLASS, PATIENT
-from ..text import counted
+from ..text import counted, listed
 from . import vocabulary as words
-from .source import listed
 
 _SAYS_NO_MORE = words.Heading(r"class|label|patient|(column|row)\d+")
 
@@ -31,16 +30,18 @@ def guess_label(samples: pd.DataFrame) -> str:
 
 def overlaid(samples: pd.DataFrame, sheet: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """The samples' table with the columns of an aligned sheet, whose entries come first."""
-    result, sheet = samples.reset_index(drop=True), blanked(sheet).reset_index(drop=True)
+    result = samples.reset_index(drop=True)
+    is_listed = sheet.notna().any(axis=1).to_numpy()
+    sheet = blanked(sheet).reset_index(drop=True)
     for name in sheet.columns:
         entries = sheet[name]
         if name in result:
             own = result[name].astype("str")
-            differs = (entries.notna() & own.notna() & (entries != own)).to_numpy()
-            if differs.any():
+            # A blank cell clears an entry. A blank column, or an absent row, does not.
+            entries = entries.where(is_listed & entries.notna().any(), own)
+            if (differs := (own.notna() & (entries != own)).to_numpy()).any():
                 changed = listed(samples.index[differs])
                 notes.append(f"The sample sheet changes '{name}' for {changed}.")
-            entries = entries.fillna(own)
         result[name] = entries
     return result.set_axis(samples.index)
 
@@ -65,6 +66,12 @@ def with_roles(samples: pd.DataFrame, label: str, notes: list[str]) -> pd.DataFr
     if label:
         samples = samples.assign(**{CLASS: _tidy_classes(samples[CLASS], notes)})
     return samples
+
+
+def tidy_samples(samples: pd.DataFrame) -> pd.DataFrame:
+    """A typed sample table, repaired as a file is: spaces, blanks and class spellings."""
+    table = blanked(samples.astype("str").apply(lambda column: column.str.strip()))
+    return table.assign(**{CLASS: _tidy_classes(table[CLASS], [])}) if CLASS in table else table
 
 
 def _tidy_classes(classes: "pd.Series[str]", notes: list[str]) -> "pd.Series[str]":

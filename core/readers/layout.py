@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from ..dataset import Floats
 from ..errors import InputError
+from ..text import listed
 from . import vocabulary as words
 from .numbers import EMPTY, NUMBER, WORD, Numbers, block_of
 from .options import Decision
-from .source import listed
 from .table import column_names
 
 _MOST_TEXT_COLUMNS = 200
@@ -69,18 +69,18 @@ class Layout:
         self.rows, self.columns = self._sides(text, values)
 
     def coded_class(self, samples: Side, features: Side) -> list[int]:
-        """The last or first feature, if it alone is a few whole numbers that each repeat."""
+        """The last or first feature, if it is coded."""
+        ends = (len(features.positions) - 1, 0)
+        return [index for index in ends if self.is_coded(samples, features, index)][:1]
+
+    def is_coded(self, samples: Side, features: Side, index: int) -> bool:
+        """Whether a feature is a few whole numbers that each repeat, among measurements."""
         values = self.numbers.values if samples is self.rows else self.numbers.values.T
-        if not _mostly_fractions(
-            values[np.ix_(samples.positions[:50], features.positions[1:-1][:50])]
-        ):
-            return []
-        for index in (len(features.positions) - 1, 0):
-            entries = values[samples.positions, features.positions[index]]
-            codes, counts = np.unique(entries, return_counts=True)
-            if np.isin(codes, _CLASS_CODES).all() and len(codes) > 1 and counts.min() > 1:
-                return [index]
-        return []
+        entries = values[samples.positions, features.positions[index]]
+        codes, counts = np.unique(entries, return_counts=True)
+        others = values[np.ix_(samples.positions[:50], features.positions[1:-1][:50])]
+        is_few = np.isin(codes, _CLASS_CODES).all() and len(codes) > 1 and counts.min() > 1
+        return bool(is_few) and _mostly_fractions(others)
 
     @cached_property
     def _is_text(self) -> NDArray[np.bool_]:
@@ -109,6 +109,7 @@ class Layout:
         if len(values) >= 20 and (np.diff(values) > 0).all():
             return True
         could_be_names = len(values) > 1 and is_distinct and (values % 1 == 0).all()
+        could_be_names |= len(values) > 3 and (np.diff(values) > 0).all()  # Doses, or times.
         is_heading = self._is_text[0] and not re.search(r"\d", first[0])
         return None if could_be_names and is_heading else False
 
@@ -118,7 +119,8 @@ class Layout:
         calls = [self.names[j] for j in used if all(cells[j] in _CALLS for cells in rows)]
         # One such column may be a class. Calls come with every sample.
         calls = calls if len(calls) > max(len(used) // 4, 1) else []
-        found = tuple(dict.fromkeys([*(name for name in names if name in _LEFT_OUT), *calls]))
+        left_out = _LEFT_OUT | words.STATISTIC if words.FOLD_CHANGE.first(names) else _LEFT_OUT
+        found = tuple(dict.fromkeys([*(name for name in names if name in left_out), *calls]))
         chosen = self.source.options.ignored
         chosen = found if chosen is None else tuple(chosen)
         if unknown := set(chosen) - set(names):

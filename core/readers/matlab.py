@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from ..dataset import CLASS, MZ
+from ..text import listed
 from . import vocabulary as words
 from .options import Orientation
 from .orientation import choose_orientation
-from .source import Source, listed
+from .source import Source
 from .table import Table, frame
 
 _CONVENTIONS: dict[str, Orientation] = {"Y": "columns", "X": "rows", "obs": "rows", "fea": "rows"}

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..text import counted
-from .source import listed
+from ..text import counted, listed
 from .table import Table, is_numbered
 
 FILE = "file"
@@ -34,6 +33,7 @@ def merged(tables: Sequence[Table], names: Sequence[str], notes: list[str]) -> T
         notes.append(f"These features are not in every file, and were left out: {listed(lost)}.")
     blocks = [t.values[:, own.get_indexer(common)] for t, own in zip(tables, keys, strict=True)]
     _refuse_copies(blocks, names)
+    _refuse_mixed_scales(blocks, names)
     samples = pd.concat([table.samples for table in tables])
     if all(is_numbered(table.samples) for table in tables):
         samples.index = pd.RangeIndex(1, len(samples) + 1)
@@ -57,3 +57,14 @@ def _refuse_copies(blocks: Sequence[np.ndarray], names: Sequence[str]) -> None:
         if digest in seen:
             raise InputError(f"{name}: it has the same values as {seen[digest]}. Give only one.")
         seen[digest] = name
+
+
+def _refuse_mixed_scales(blocks: Sequence[np.ndarray], names: Sequence[str]) -> None:
+    tops = [np.fmax.reduce(block, axis=None) for block in blocks]
+    low, high = int(np.argmin(tops)), int(np.argmax(tops))
+    looks_logged = tops[low] < 30 and (blocks[low] % 1 > 0).any()
+    if looks_logged and np.mean(blocks[high] > 100) > 0.01:
+        raise InputError(
+            f"{names[low]}: its values reach {tops[low]:,.1f} and look logged, but those of "
+            f"{names[high]} reach {tops[high]:,.0f}. Put the files on one scale first."
+        )

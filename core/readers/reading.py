@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..dataset import CLASS, Dataset
 from ..errors import InputError
+from ..text import listed
 from . import annotation, c45
 from .attributes import Attribute
 from .formats import Purpose, purpose_of, read_sample_file, read_values
@@ -14,7 +15,7 @@ from .merging import merged
 from .options import Decision, Reading, ReadOptions
 from .repairs import remarks, repair
 from .sample_sheet import aligned
-from .source import Readable, Source, listed
+from .source import Readable, Source
 from .table import Table, is_numbered
 
 
@@ -35,7 +36,7 @@ def read_with_decisions(
     """As `read_dataset`, with each decision made. Raises `Ambiguous` where one cannot be made."""
     files = _by_purpose(paths, samples, options)
     sources = files["values"]
-    sheet = _sheet_of(files["samples"])
+    sheet = _sheet_of(files["samples"], sources)
     names: list[Attribute] = []
     for source in files["names"]:
         with source.guard():
@@ -63,23 +64,29 @@ def read_with_decisions(
 
 
 def read_samples(path: Readable) -> pd.DataFrame:
-    """A sample sheet as text, indexed by id, with `class` and `patient` where it has them.
+    """A sample sheet as text, indexed by id.
 
     A CLS file has no ids: its rows are numbered from 1, and `join_samples` joins them in order.
     """
     source = Source(path)
     with source.guard():
-        sheet = blanked(read_sample_file(source))
-        return with_roles(sheet, guess_label(sheet), [])
+        return blanked(read_sample_file(source))
 
 
-def join_samples(dataset: Dataset, sheet: pd.DataFrame) -> Dataset:
-    """The data set with a sheet's columns, joined by the ids in its index or in a column."""
+def join_samples(dataset: Dataset, sheet: pd.DataFrame, sheet_name: str = "") -> Dataset:
+    """The data set with a sheet's columns, joined by the ids in its index or in a column.
+
+    Classes that it has already give way only to a column named `class`, or to a correction.
+    """
     notes: list[str] = []
-    rows = blanked(_rows_for(dataset.samples, sheet, dataset.name, notes))
-    samples = overlaid(dataset.samples, rows, notes)
-    label = named_label(rows) or (CLASS if CLASS in samples else guess_label(rows))
-    samples = with_roles(samples, label, notes)
+    rows = _rows_for(dataset.samples, sheet, sheet_name or dataset.name, notes)
+    label = guess_label(blanked(rows))
+    if CLASS in dataset.samples:
+        known = set(dataset.labels(CLASS).dropna())
+        if label and CLASS not in rows and known & set(rows[label]):
+            rows = rows.rename(columns={label: CLASS})
+        label = CLASS
+    samples = with_roles(overlaid(dataset.samples, rows, notes), label, notes)
     return dataset.replace(samples=samples, notes=dict.fromkeys([*dataset.notes, *notes]))
 
 
@@ -118,18 +125,31 @@ def _by_purpose(
     return files
 
 
-def _sheet_of(sources: Sequence[Source]) -> pd.DataFrame | None:
-    """The sheets in turn, as one. Each of several tables may have brought its own."""
+def _sheet_of(sources: Sequence[Source], tables: Sequence[Source]) -> pd.DataFrame | None:
+    """The sheets as one: each of several tables may bring its own, or each sheet other columns."""
     sheets = []
     for source in sources:
         with source.guard():
             sheets.append(read_sample_file(source))
-    if len(sheets) > 1 and any(map(is_numbered, sheets)):
+    if len(sheets) < 2:
+        return next(iter(sheets), None)
+    if not any(map(is_numbered, sheets)):
+        stacked = pd.concat(sheets)
+        side_by_side = stacked.shape[1] == sum(sheet.shape[1] for sheet in sheets)
+        unique = all(sheet.index.is_unique for sheet in sheets)
+        return stacked.groupby(level=0, sort=False).first() if side_by_side and unique else stacked
+
+    stems, wanted = ([s.name.split(".")[0] for s in group] for group in (sources, tables))
+    if not all(map(is_numbered, sheets)) or not sorted(stems) == sorted(wanted) == sorted(
+        set(stems)
+    ):
         raise InputError(
             f"{sources[0].name}: a CLS file has no ids, so it cannot be combined with "
-            f"{listed(source.name for source in sources[1:])}. Give one file for all the samples."
+            f"{listed(source.name for source in sources[1:])}. Give one file for all the samples, "
+            "or a CLS file for each table, with that table's name."
         )
-    return pd.concat(sheets) if len(sheets) > 1 else next(iter(sheets), None)
+    stacked = pd.concat([sheets[stems.index(stem)] for stem in wanted])
+    return stacked.set_axis(pd.RangeIndex(1, len(stacked) + 1))
 
 
 def _read_table(source: Source, sheet: pd.DataFrame | None, names: Sequence[Attribute]) -> Table:
@@ -166,11 +186,12 @@ def _label_samples(
     guess = table.label or guess_label(samples)
     if sheet is not None:
         name = (sheet_sources or [source])[0].name
-        rows = blanked(_rows_for(samples, sheet, name, notes))
+        listed_rows = _rows_for(samples, sheet, name, notes)
+        rows = blanked(listed_rows)
         guess = (
             named_label(rows) or table.label or named_label(samples) or guess_label(rows) or guess
         )
-        samples = overlaid(samples, rows, notes)
+        samples = overlaid(samples, listed_rows, notes)
     label = source.decide("label", "Class", guess, [*samples.columns, ""])
     table.samples = with_roles(samples, label, notes)
 

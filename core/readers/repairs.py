@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..dataset import MZ, SYMBOL
-from ..text import counted
+from ..text import counted, listed
 from .options import MarchGenes
-from .source import Source, listed
+from .source import Source
 from .table import Table, is_numbered
 
 _COUNTER_SUMMARIES = [

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..errors import InputError
-from ..text import counted
+from ..text import counted, listed
 from . import vocabulary as words
 from .grid import Grid
-from .source import Source, listed
+from .source import Source
 from .table import column_names, frame, is_numbered
 
 _ID_HEADINGS = (words.SAMPLE_ID, words.PLAIN_ID, words.PATIENT)
@@ -140,4 +140,5 @@ def _partners(ids: Sequence[str], sheet_ids: Sequence[str]) -> dict[str, str]:
 def _loosely(name: str) -> str:
     """An id without what Excel, R and aligners change: case, punctuation, zeros and paths."""
     name = re.sub(r"^(?:.*[/\\])?(.*)\.(?:bam|sam|cel)$", r"\1", name.casefold())
-    return re.sub(r"[\W_]+", ".", re.sub(r"^x?0*(?=\d)|\.0$", "", name))
+    # A last sign stays, as A+ is not A-.
+    return re.sub(r"(?:(?![+-]$)[\W_])+", ".", re.sub(r"^x?0*(?=\d)|\.0$", "", name))

@@ -8,14 +8,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
+from ..text import listed
 from .options import Ambiguous, Decision, ReadOptions
 
-MAX_FILE_BYTES = 1_500_000_000
+MAX_FILE_BYTES = 2_000_000_000
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_CELLS = 100_000_000
 
@@ -160,10 +161,3 @@ class Source:
                 return stream.read()
         except (OSError, EOFError, zlib.error) as error:
             raise self.error(f"its gzip packing is damaged. {CUT_SHORT}") from error
-
-
-def listed(names: Iterable[Any], most: int = 8) -> str:
-    """Names for a message: the first few, and how many more there are."""
-    distinct = list(dict.fromkeys(names))
-    shown = ", ".join(f"'{str(name)[:60]}'" for name in distinct[:most])
-    return f"{shown} and {len(distinct) - most:,} more" if len(distinct) > most else shown

@@ -36,11 +36,13 @@ SYMBOL = Heading("(gene|hgnc|official|officialgene)?symbols?|(external)?genename
 DESCRIPTION = Heading("(gene|probe|protein)?(description|desc|title)|annotation|definition")
 FEATURE_ID = MASS | Heading(
     "(gene|probe|probeset|feature|transcript|protein|peptide|metabolite|compound|mirna|peak|"
-    "variable|ensembl|ensemblgene|entrez|entrezgene|uniprot)s?(id|name)?|"
+    "variable|locus|ensembl|ensemblgene|entrez|entrezgene|uniprot)s?(id|name)?|"
     "(gene)?accession(number)?|idref"
 )
 SAMPLE_ID = Heading("(id)?(sample|specimen|array|spectrum|run)s?(id|name|no|number)?")
-PATIENT = Heading("(patient|subject|donor|individual|participant)s?(id|no|number|code)?")
+PATIENT = Heading(
+    "(patient|subject|donor|individual|participant|mouse|animal)s?(id|no|number|code)?"
+)
 PLAIN_ID = Heading("id|ids|name|identifier|index|rowid|rownames?|unnamed0")
 ANY_ID = FEATURE_ID | SAMPLE_ID | PLAIN_ID
 
@@ -51,16 +53,22 @@ LABELS = (
     Heading("disease(state|status)?|(sample|cancer|tumou?r)?type|cancer|category|.*status"),
 )
 LABEL = LABELS[0] | LABELS[1] | LABELS[2]
+CLINICAL = Heading("treatment|genotype|respon(se|der)")
 COVARIATE = PATIENT | Heading(
     "batch(id)?|plate|lab|site|cent(er|re)|hospital|split|sex|gender|age|bmi|date|file|"
+    "stage|grade|survival.*|(os|pfs|dfs|rfs)(months|days|years|time|event)|relapse|"
     "replicate|notes?|comments?|remarks?"
 )
 CALL = Heading("(abs|detection)?call[0-9]*|.*detectionp(val|value)?")
 FEATURE_DETAIL = Heading(
     "chr|chrom|chromosome|start|end|strand|(gene|effective)?length|(gene)?biotype|genetype|"
-    "gweight|(row)?retentiontime|rt|pval(ue)?|padj|adjpval|fdr|log2?(fc|foldchange)|basemean"
+    "gweight|(row)?retentiontime|rt|pval(ue)?|padj|adjpval|fdr|log2?(fc|foldchange)|basemean|"
+    "lfcse|aveexpr|logcpm|qval(ue)?"
 )
-TOTAL = Heading("(grand)?totals?|sum|mean|average")
+# These could name a sample or a feature, unless they stand beside a fold change.
+FOLD_CHANGE = Heading("log2?(fc|foldchange)")
+STATISTIC = Heading("stat|t|b|f|lr")
+TOTAL = Heading("(grand)?totals?|sum|mean|average|median|sd|stdev|sem|variance")
 QUANTITY = Heading("(read|raw)?counts?|values?|intensity|signal|expression|[rf]pkm|tpm")
 UNITS = Heading("units?")
 

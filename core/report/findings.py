@@ -8,10 +8,11 @@ from ..clustering import Cut
 from ..expression import Preparation
 from ..genes import Probe, SearchResult
 from ..text import counted
-from ..validation import Comparison, Confounding, FoldPlan
+from ..validation import EACH_SAMPLE, Comparison, Confounding, FoldPlan
+from ..validation.duplicates import FEWEST_FEATURES
 
 
-def preparation_finding(settled: Preparation, features: int, kept: int) -> str:
+def preparation_finding(settled: Preparation, features: int, kept: int, flattened: int) -> str:
     """What was done to the values, given settings with nothing left open."""
     steps = {
         "scaled to counts per million": settled.per_million,
@@ -24,6 +25,8 @@ def preparation_finding(settled: Preparation, features: int, kept: int) -> str:
     sentences = [f"The values are {_series(taken) if taken else 'used as they are'}."]
     if settled.scale == "logged":
         sentences.append("They are logged or normalised already, so no log is taken.")
+    if flattened:
+        sentences.append(f"That leaves {counted(flattened, 'feature')} with no variation.")
     if kept < features:
         sentences.append(f"{kept:,} of {features:,} features are kept.")
     return " ".join(sentences)
@@ -42,14 +45,19 @@ def coverage_finding(probes: Sequence[Probe]) -> str:
     return f"{finding}."
 
 
-def quality_finding(concerns: int, duplicate_groups: int) -> str:
-    if not concerns and not duplicate_groups:
-        return "No sample stands out, and none looks like a copy of another."
+def quality_finding(concerns: int, duplicate_groups: int, features: int) -> str:
     found = [
         *([f"{counted(concerns, 'sample')} that may be faulty"] if concerns else []),
         *([f"{counted(duplicate_groups, 'group')} of near-duplicates"] if duplicate_groups else []),
     ]
-    return f"The checks found {_series(found)}. To leave a sample out, untick it under Samples."
+    finding = "No sample stands out."
+    if found:
+        finding = (
+            f"The checks found {_series(found)}. To leave a sample out, untick it under Samples."
+        )
+    if features < FEWEST_FEATURES:
+        return f"{finding} There are too few features to recognise replicates."
+    return finding if duplicate_groups else f"{finding} None looks like a copy of another."
 
 
 def confounding_finding(found: Confounding) -> str:
@@ -131,7 +139,7 @@ def folds_finding(plan: FoldPlan) -> str:
         f"{counted(len(plan.assignments), 'repeat')}. Preprocessing and feature selection are "
         "learnt inside each fold."
     )
-    if plan.group:
+    if plan.group not in (None, EACH_SAMPLE):
         kept = f"The samples of each of the {plan.patient_count:,} patients stay in one fold."
     elif plan.patient_count < samples:
         kept = (
@@ -139,7 +147,7 @@ def folds_finding(plan: FoldPlan) -> str:
             f"samples count as {counted(plan.patient_count, 'patient')}."
         )
     else:
-        kept = "No samples look like duplicates, so each counts as one patient."
+        kept = "Each sample counts as one patient."
     return " ".join([design, kept, *plan.notes])
 
 

@@ -4,11 +4,12 @@ from .comparison import Comparison, compare
 from .confounding import Confounding, confounding
 from .crossvalidation import cross_validate
 from .duplicates import near_duplicate_groups
-from .folds import FoldPlan, find_patients, plan_folds
+from .folds import EACH_SAMPLE, FoldPlan, find_patients, plan_folds
 from .methods import DEFAULT_METHODS, METHODS, make_method
 
 __all__ = [
     "DEFAULT_METHODS",
+    "EACH_SAMPLE",
     "METHODS",
     "Comparison",
     "Confounding",

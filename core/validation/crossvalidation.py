@@ -35,8 +35,9 @@ def cross_validate(
         # With one seed for all folds, one lucky start would colour the whole figure.
         seed = int(np.random.SeedSequence([plan.seed, number]).generate_state(1)[0])
         report = portion(progress, number, len(splits))
-        for name, classifier in classifiers.items():
-            fresh = _copy_with(classifier, random_state=seed, progress=report)
+        for place, (name, classifier) in enumerate(classifiers.items()):
+            own_report = portion(report, place, len(classifiers))
+            fresh = _copy_with(classifier, random_state=seed, progress=own_report)
             predictions[name][repeat, test] = fresh.fit(training, plan.codes[train]).predict(
                 held_out
             )

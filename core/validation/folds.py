@@ -11,8 +11,11 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from ..dataset import PATIENT, Dataset, Integers
 from ..errors import InputError
-from ..text import counted
-from .duplicates import exact_copies, merge_groupings, near_duplicate_groups
+from ..text import counted, listed
+from .duplicates import FEWEST_FEATURES, exact_copies, merge_groupings, near_duplicate_groups
+
+EACH_SAMPLE = "One sample a patient"
+"""As a `group`, it declares that no two samples share a patient, however alike they are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,15 +67,22 @@ def plan_folds(
     if folds < 2 or repeats < 1:
         raise InputError("Cross-validation needs at least 2 folds and 1 repeat.")
     group = _patient_column(data, group)
-    labels = data.labels(label).reset_index(drop=True)
+    is_empty = np.asarray(np.isnan(data.values).all(axis=1))
+    labels = data.labels(label).reset_index(drop=True).mask(is_empty)
     patients = find_patients(data, group) if patients is None else patients
     patients_in_class = pd.Series(patients).groupby(labels).nunique()
     classes = tuple(patients_in_class.index[patients_in_class >= 2])
     if len(classes) < 2:
         found = ", ".join(f"{name} ({n})" for name, n in patients_in_class.head(8).items())
+        advice = "Choose another class column."
+        if group is None and len(set(patients)) < len(patients):
+            advice = (
+                "Near-duplicate samples were counted as one patient. If they are not replicates, "
+                f"choose a patient column, or '{EACH_SAMPLE}'."
+            )
         raise InputError(
             f"{data.name}: accuracy needs two classes with at least 2 patients each. Patients "
-            f"per class in column '{label}': {found or 'none'}. Choose another class column."
+            f"per class in column '{label}': {found or 'none'}. {advice}"
         )
 
     rows = np.flatnonzero(labels.isin(classes))
@@ -87,8 +97,15 @@ def plan_folds(
         f"Class '{name}' is left out: its one patient cannot be both learnt from and tested."
         for name in patients_in_class.index[patients_in_class < 2]
     ]
-    if unlabelled := int(labels.isna().sum()):
+    if unlabelled := int((labels.isna() & ~is_empty).sum()):
         notes.append(f"Left out for having no class: {counted(unlabelled, 'sample')}.")
+    if is_empty.any():
+        notes.append(f"Left out for having no values: {listed(data.samples.index[is_empty])}.")
+    if group is None and data.values.shape[1] < FEWEST_FEATURES:
+        notes.append(
+            "There are too few features to recognise replicates. If there are any, this figure is "
+            "too high until a patient column is chosen."
+        )
     if possible < folds:
         notes.append(f"No class has over {possible} patients, so there are {possible} folds.")
     return FoldPlan(
@@ -106,6 +123,8 @@ def find_patients(data: Dataset, group: str | None = None) -> Integers:
     group = _patient_column(data, group)
     if group is None:
         return near_duplicate_groups(data)
+    if group == EACH_SAMPLE:
+        return exact_copies(data.values)
     named: Integers = pd.factorize(data.labels(group))[0]
     unnamed = named < 0
     if unnamed.any():

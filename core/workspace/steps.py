@@ -20,6 +20,7 @@ from ..expression import (
     assess_quality,
     detect_scale,
     most_variable,
+    varies,
 )
 from ..genes import ProbeIndex, SearchResult
 from ..genetic import GeneticSettings, Selection, select_panels
@@ -48,6 +49,8 @@ class Prepared:
     """Every feature, with its gaps left open."""
     settled: Preparation
     was_raw_spectra: bool
+    flattened: int
+    """How many features varied as read, and no longer do."""
 
     @property
     def unit(self) -> str:
@@ -99,7 +102,8 @@ def prepared(cache: Cache, data: Dataset, preparation: Preparation) -> Prepared:
     result = clean.replace(values=values, features=clean.features.iloc[fitted.kept_])
     untouched = values.shape == clean.values.shape and not np.isnan(clean.values).any()
     normalised = result.values if untouched else fitted.normalise(clean.values)
-    return Prepared(result, fitted.kept_, normalised, fitted.preparation_, is_raw(data))
+    flattened = int(np.sum(varies(clean.values, axis=0) & ~varies(normalised, axis=0)))
+    return Prepared(result, fitted.kept_, normalised, fitted.preparation_, is_raw(data), flattened)
 
 
 @step

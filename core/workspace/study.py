@@ -9,7 +9,8 @@ import pandas as pd
 from ..dataset import BATCH, CLASS, PATIENT, Dataset
 from ..errors import InputError
 from ..expression import Preparation
-from ..readers import Decision, File, ReadOptions
+from ..readers import Decision, File, ReadOptions, tidy_samples
+from ..validation import EACH_SAMPLE
 
 MOST_CLASSES = 30
 BATCH_NAMES = (BATCH, "lab", "plate", "site", "centre", "center", "hospital", "run", "day")
@@ -87,18 +88,32 @@ class Study:
         """With a sample table as edited, row for row. Blank columns are dropped."""
         if not any(included):
             raise InputError("Every sample is excluded. Keep at least one.")
-        text = sheet.astype("str").apply(lambda column: column.str.strip())
-        samples = (
-            text.where(text != "").dropna(axis=1, how="all").set_axis(self.whole.samples.index)
-        )
+        samples = tidy_samples(sheet.set_axis(self.whole.samples.index)).dropna(axis=1, how="all")
         excluded = frozenset(row for row, keep in enumerate(included) if not keep)
         whole = self.whole.replace(samples=samples)
         return replace(self, whole=whole, excluded=excluded, edited=True)._with_default_roles()
 
+    def with_choices_of(self, earlier: "Study") -> "Study":
+        """With an earlier reading's preparation, and its roles where the columns still exist."""
+        return Study(
+            self.whole, earlier.label, earlier.group, earlier.batch, preparation=earlier.preparation
+        )._with_default_roles()
+
+    def copies(self) -> list[str]:
+        """Columns that only repeat the class or the patient, which was taken from them."""
+        samples = self.whole.samples
+        roles = [role for role in (CLASS, PATIENT) if role in samples]
+        unused = samples.columns.difference(
+            [*roles, *filter(None, (self.label, self.group, self.batch))]
+        )
+        return [
+            name for name in unused if any(samples[name].equals(samples[role]) for role in roles)
+        ]
+
     def _with_default_roles(self) -> "Study":
         batches = [name for name in self.groupings() if name.casefold() in BATCH_NAMES]
         label, group, batch = (
-            next((name for name in wishes if name in self.columns), None)
+            next((name for name in wishes if name in (*self.columns, EACH_SAMPLE)), None)
             for wishes in ([self.label, CLASS], [self.group, PATIENT], [self.batch, *batches])
         )
         return replace(self, label=label, group=group, batch=batch)

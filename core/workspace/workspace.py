@@ -45,29 +45,33 @@ class Workspace:
     def read(self, upload: Upload) -> str:
         """Reads an upload and returns its data set's name. If reading fails, nothing changes.
 
-        A new reading of the same files takes the place of the earlier one, unless that has
-        been edited since.
+        A new reading of the same files keeps the earlier one's sheet and choices. It takes its
+        place too, unless that has been edited since.
         """
+        studies = list(self.studies.values())
+        earlier = next(
+            (s for s in studies[::-1] if s.upload and s.upload.files == upload.files), None
+        )
+        if earlier and earlier.upload and upload == Upload(upload.files):
+            upload = earlier.upload
         reading = read_with_decisions(*upload.files, samples=upload.sheet, options=upload.options)
         with self._lock:
-            for name, old in self.studies.items():
-                if old.upload and old.upload.files == upload.files and not old.edited:
-                    study = Study.of(reading.dataset.replace(name=name))
-                    study = study.changed(preparation=old.preparation)
-                    break
+            if earlier and not earlier.edited:
+                study = Study.of(reading.dataset.replace(name=earlier.whole.name))
             else:
-                name = self.add(reading.dataset)
-                study = self.studies[name]
+                study = self.studies[self.add(reading.dataset)]
+            if earlier and not study.edited:
+                study = study.with_choices_of(earlier)
             self.keep(study.changed(upload=upload, decisions=reading.decisions))
-        return name
+        return study.whole.name
 
     def join(self, name: str, sheet: File) -> str:
         """Joins a sample sheet to a data set. An example stays as it is, beside a joined copy."""
         study = self.studies[name]
-        if study.upload and not study.upload.sheet and not study.edited:
+        if study.upload and not study.columns and not study.edited:
             options = replace(study.upload.options, label=None)
             return self.read(Upload(study.upload.files, sheet, options))
-        joined = join_samples(study.whole, read_samples(sheet))
+        joined = join_samples(study.whole, read_samples(sheet), sheet.name)
         if not study.upload and not study.edited:
             return self.add(joined.replace(name=f"{name} with {sheet.name}"))
         included = [row not in study.excluded for row in range(len(joined.values))]

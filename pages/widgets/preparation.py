@@ -20,7 +20,9 @@ def describe(study: Study) -> str:
     result = steps.prepared(session.workspace().cache, study.data, study.preparation)
     if result.was_raw_spectra and study.preparation == Preparation():
         return CLEANED
-    done = preparation_finding(result.settled, result.normalised.shape[1], len(result.kept))
+    done = preparation_finding(
+        result.settled, result.normalised.shape[1], len(result.kept), result.flattened
+    )
     return f"{CLEANED} {done}" if result.was_raw_spectra else done
 
 

@@ -29,12 +29,13 @@ def show(study: Study) -> None:
             "Sample": ids,
             "Concern": checked["concern"],
             "Correlation with its nearest": checked["resemblance"].round(2),
+            "Usual correlation": round(checked["resemblance"].median(), 2),
         }
     )
     concerns = concerns[concerns["Concern"] != ""]
     alike = [", ".join(same) for _, same in pd.Series(ids).groupby(groups) if len(same) > 1]
 
-    finding(quality_finding(len(concerns), len(alike)))
+    finding(quality_finding(len(concerns), len(alike), data.values.shape[1]))
     warn_of_confounding(study)
     if len(concerns):
         output.table(concerns, data, "Outliers")

@@ -4,35 +4,58 @@ import pandas as pd
 import streamlit as st
 
 from core.dataset import BATCH, CLASS, PATIENT
+from core.errors import InputError
 from core.workspace import Study
 
 from . import output, session
+from .text import literal
 
 # No column read from a file has spaces round its name.
 INCLUDE = " Include "
 
 
 def show(study: Study) -> None:
-    whole = study.whole
-    columns = list(dict.fromkeys([CLASS, PATIENT, BATCH, *whole.samples.columns]))
-    sheet = whole.samples.reindex(columns=columns).astype("str").fillna("")
-    id_column = next(name for name in ("sample", "sample id", " sample ") if name not in columns)
-    sheet = sheet.rename_axis(id_column).reset_index()
-
     st.caption(
         "Type or paste classes, patients and batches, and untick a sample to leave it out of every "
-        "analysis. Or download the sheet, fill it in, and upload it above. A sample with no class "
-        "is kept, but is not used to train or to test."
+        "analysis. Changes are kept at once. Or download the sheet, fill it in, and upload it "
+        "above. A sample with no class is kept, but is not used to train or to test."
     )
-    included = [row not in study.excluded for row in range(len(sheet))]
-    with st.form("sample_sheet", border=False, enter_to_submit=False):
-        edited = st.data_editor(
-            pd.concat([pd.Series(included, name=INCLUDE), sheet], axis=1),
-            hide_index=True,
-            disabled=[id_column],
-            key=session.key("sheet", study),
-        )
-        if st.form_submit_button("Save changes", type="primary"):
-            session.workspace().keep(study.with_sheet(edited[columns], edited[INCLUDE].tolist()))
-            st.rerun()
-    output.download_table(sheet, whole, "Sample sheet", "Download the sample sheet")
+    name, table = study.whole.name, _table(study)
+    # Typing leaves the key alone, so the grid keeps its place. A joined sheet adds notes.
+    key = f"sheet_{name}_{hash(study.whole.notes)}"
+
+    def keep_edits() -> None:
+        if latest := session.workspace().studies.get(name):
+            edited = _table(latest)
+            for row, cells in st.session_state[key]["edited_rows"].items():
+                for column, entry in cells.items():
+                    edited.loc[int(row), column] = entry
+            try:
+                session.workspace().keep(
+                    latest.with_sheet(edited.iloc[:, 2:], list(edited[INCLUDE]))
+                )
+            except InputError as error:
+                st.toast(literal(str(error)))
+
+    st.data_editor(
+        table, hide_index=True, disabled=[table.columns[1]], key=key, on_change=keep_edits
+    )
+    output.download_table(
+        table.iloc[:, 1:], study.whole, "Sample sheet", "Download the sample sheet"
+    )
+
+
+def _table(study: Study) -> pd.DataFrame:
+    """The tick boxes, ids and sample columns, less the copies, which would be edited in vain."""
+    samples = study.whole.samples.drop(columns=study.copies())
+    columns = list(dict.fromkeys([CLASS, PATIENT, BATCH, *samples.columns]))
+    id_column = next(name for name in ("sample", "sample id", " sample ") if name not in columns)
+    table = (
+        samples.reindex(columns=columns)
+        .astype("str")
+        .fillna("")
+        .rename_axis(id_column)
+        .reset_index()
+    )
+    table.insert(0, INCLUDE, [row not in study.excluded for row in range(len(table))])
+    return table

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.dataset import CLASS, PATIENT
 from core.text import counted
+from core.validation import EACH_SAMPLE
 from core.workspace import Study
 
 from . import session
@@ -31,7 +32,7 @@ def choose_data() -> None:
             study,
             "group",
             "Patient",
-            others,
+            [*others, EACH_SAMPLE],
             None if PATIENT in others else "None: find near-duplicates",
             "One patient's samples are never split between training and testing.",
         )
@@ -50,7 +51,11 @@ def _choose(
     key = session.key(f"{role}_{chosen}", study)
 
     def keep_choice() -> None:
-        session.workspace().keep(study.changed(**{role: st.session_state.pop(key) or None}))
+        choice = st.session_state.pop(key) or None
+        if latest := session.workspace().studies.get(
+            study.whole.name
+        ):  # Another tab may have acted.
+            session.workspace().keep(latest.changed(**{role: choice}))
 
     st.selectbox(
         f"{title} column",

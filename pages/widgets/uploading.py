@@ -79,9 +79,9 @@ def _read(upload: Upload) -> None:
         st.session_state[_FAILED] = (upload, str(error), getattr(error, "decision", None))
     else:
         st.session_state.pop(_FAILED, None)
-        st.session_state[_ROUND]["sheet"] += 1
         session.open_data(name)
-        st.rerun()
+    st.session_state[_ROUND]["sheet"] += 1
+    st.rerun()
 
 
 def _show_failure(upload: Upload, message: str, question: Decision | None) -> None:

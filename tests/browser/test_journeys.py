@@ -86,8 +86,6 @@ def test_an_uploaded_table_through_every_page(visit):
     user.page.mouse.click(grid["x"] + 15, grid["y"] + 53, delay=100)
     user.page.wait_for_timeout(1000)  # The grid is a canvas: there is nothing to wait on.
     user.page.keyboard.press("Space")
-    user.page.wait_for_timeout(1000)
-    user.clicks("Save changes")
     user.sees("15 samples (1 more excluded)")
     user.clicks("Preparation", "tab")
     user.sees("Fill gaps with")

@@ -224,3 +224,34 @@ def test_genes_that_excel_made_dates(choice, march):
     reading = read_with_decisions(File("t.csv", text.encode()), options=options)
     assert list(reading.dataset.features.index) == [*march, "MARCHF7", "SEPTIN2", "DELEC1", "SEPT9"]
     assert "march_genes" in [decision.option for decision in reading.decisions]
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "baseMean,log2FoldChange,lfcSE,stat,pvalue,padj",
+        "logFC,AveExpr,t,P.Value,adj.P.Val,B",
+        "Mean,SD",
+    ],
+)
+def test_statistics_beside_the_values_are_not_samples(read, extra):
+    cells = ",0.5" * len(extra.split(","))
+    dataset = read(f"Gene,S1,S2,S3,{extra}\nTP53,1,2,3{cells}\nMYC,4,5,6{cells}\n")
+    assert dataset.values.tolist() == [[1, 4], [2, 5], [3, 6]]
+
+
+def test_headings_merged_over_several_columns_are_their_classes(read):
+    dataset = read(",Control,,,Treated,,\nGene,1,2,3,1,2,3\nTP53,1.5,2,3,4,5,6\nMYC,7,8,9,1,2,3\n")
+    assert list(dataset.samples["class"]) == ["Control"] * 3 + ["Treated"] * 3
+    assert dataset.values[:, 0].tolist() == [1.5, 2, 3, 4, 5, 6]
+
+
+def test_doses_that_may_be_a_header_are_asked_about(refusal):
+    assert "first row" in refusal("Dose,0.5,1,2,4\nTP53,9.4,7.9,6.7,7.1\nMYC,7.1,7.6,8.1,7.2\n")
+
+
+def test_clinical_codes_after_the_class_are_not_features(read):
+    rows = "".join(f"S{n},m{n // 2},{'ab'[n % 2]},{n % 2},1.5,2.5,3.5,{n}.5\n" for n in range(6))
+    dataset = read("Sample,Mouse,Treatment,Cured,TP53,MYC,ZYX,IL6\n" + rows)
+    assert list(dataset.features.index) == ["TP53", "MYC", "ZYX", "IL6"]
+    assert dataset.samples.iloc[1][["class", "patient", "Cured"]].tolist() == ["b", "m0", "1"]

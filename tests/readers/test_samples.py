@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from core.errors import InputError
-from core.readers import File, join_samples, read_samples
+from core.readers import File, join_samples, read_dataset, read_samples
 
 TABLE = "gene,S1,S2,S3,S4\nx,1,2,3,4\nz,5,6,7,8\n"
 CLASSES = {"S1": "ALL", "S2": "AML", "S3": "ALL", "S4": "AML"}
@@ -109,3 +109,45 @@ def test_files_of_one_sample_are_named_after_the_file(read):
 def test_a_short_sheet_keeps_its_greek_letters_and_signs(name, rows, encoding):
     text = "id,class\n" + "".join(f"s{row},{name}\n" for row in range(rows))
     assert set(read_samples(File("sheet.csv", text.encode(encoding)))["class"]) == {name}
+
+
+def joined(dataset, text):
+    return join_samples(dataset, read_samples(File("more.csv", text.encode()))).samples
+
+
+def test_a_second_sheet_adds_columns_or_corrects_classes_but_never_swaps_them(read):
+    dataset = read(TABLE, sheet_text="id,Group\nS1,ALL\nS2,AML\nS3,ALL\nS4,AML\n")
+    for heading in ("Tissue", "Status"):
+        samples = joined(dataset, f"id,{heading}\nS1,BM\nS2,BM\nS3,PB\nS4,PB\n")
+        assert samples["class"].to_dict() == CLASSES
+        assert list(samples[heading]) == ["BM", "BM", "PB", "PB"]
+    corrected = joined(dataset, "id,Group\nS1,AML\nS2,\nS3,ALL\n")["class"]
+    assert list(corrected.fillna("")) == ["AML", "", "ALL", "AML"]
+
+
+def test_two_sheets_about_the_same_samples_stand_side_by_side(read):
+    samples = read(
+        TABLE, "id,class\nS1,a\nS2,b\nS3,a\nS4,b\n", "id,sex\nS4,f\nS3,f\nS2,m\nS1,m\n"
+    ).samples
+    assert (list(samples["class"]), list(samples["sex"])) == (list("abab"), list("mmff"))
+
+
+def test_ids_that_differ_in_their_sign_are_different_samples(read):
+    samples = read("gene,A+,B-\nx,1,2\nz,3,4\n", sheet_text="id,class\nA-,neg\nB-,neg\n").samples
+    assert list(samples["class"].fillna("")) == ["", "neg"]
+
+
+def test_each_gct_file_takes_the_cls_file_of_its_name(shared):
+    names = ("train.gct.gz", "test.gct.gz", "test.cls", "train.cls")
+    train, test, test_cls, train_cls = (shared / f"expression/golub/all_aml_{n}" for n in names)
+    apart = [
+        *read_dataset(train, train_cls).samples["class"],
+        *read_dataset(test, test_cls).samples["class"],
+    ]
+    assert list(read_dataset(train, test, test_cls, train_cls).samples["class"]) == apart
+
+
+def test_a_logged_and_a_linear_table_are_not_merged(refusal):
+    assert "one scale" in refusal(
+        "gene,S1,S2\nx,8.5,7.1\nz,6.2,9.9\n", "gene,S3,S4\nx,410,139\nz,292,515\n"
+    )
