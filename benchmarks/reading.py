@@ -6,7 +6,6 @@ python benchmarks/reading.py [--features 20000] [--samples 500] [--digits 3]
 import argparse
 import multiprocessing
 import re
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -14,10 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-
-from core.readers import read_dataset
+from markerlab.core.readers import read_dataset
 
 READERS: dict[str, Callable[[Path], object]] = {
     "pandas.read_csv": pd.read_csv,

@@ -186,3 +186,8 @@ def test_typed_classes_get_the_repairs_of_a_file(make_data):
     assert list(study.with_sheet(study.whole.samples, [True] * 4).labels.fillna("")) == [
         "ALL"
     ] * 3 + [""]
+
+
+def test_the_folds_reuse_the_near_duplicates_of_the_quality_check():
+    cache, data = Cache(), load_example("colon")
+    assert steps.patients(cache, data, None) is steps.near_duplicates(cache, data)

@@ -4,7 +4,7 @@ from .comparison import Comparison, compare
 from .confounding import Confounding, confounding
 from .crossvalidation import cross_validate
 from .duplicates import near_duplicate_groups
-from .folds import EACH_SAMPLE, FoldPlan, find_patients, plan_folds
+from .folds import EACH_SAMPLE, FoldPlan, find_patients, patient_column, plan_folds
 from .methods import DEFAULT_METHODS, METHODS, make_method
 
 __all__ = [
@@ -20,5 +20,6 @@ __all__ = [
     "find_patients",
     "make_method",
     "near_duplicate_groups",
+    "patient_column",
     "plan_folds",
 ]

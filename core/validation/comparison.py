@@ -53,7 +53,7 @@ def compare(
 ) -> Comparison:
     """Cross-validates `methods` on the same stratified folds, which keep each patient whole.
 
-    `label` and `group` name columns of `data.samples`. See `plan_folds` for who counts as a
+    `label` and `group` name columns of `data.samples`. See `find_patients` for who counts as a
     patient without `group`. Raw spectra are cleaned first.
     """
     classifiers = {name: make_method(name) for name in methods or DEFAULT_METHODS}

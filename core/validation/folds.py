@@ -66,7 +66,7 @@ def plan_folds(
     """
     if folds < 2 or repeats < 1:
         raise InputError("Cross-validation needs at least 2 folds and 1 repeat.")
-    group = _patient_column(data, group)
+    group = patient_column(data, group)
     is_empty = np.asarray(np.isnan(data.values).all(axis=1))
     labels = data.labels(label).reset_index(drop=True).mask(is_empty)
     patients = find_patients(data, group) if patients is None else patients
@@ -113,14 +113,15 @@ def plan_folds(
     )
 
 
-def _patient_column(data: Dataset, group: str | None) -> str | None:
+def patient_column(data: Dataset, group: str | None) -> str | None:
+    """`group`, else `patient` if that has entries. None leaves it to the near-duplicates."""
     named = PATIENT in data.samples and data.labels(PATIENT).notna().any()
     return group or (PATIENT if named else None)
 
 
 def find_patients(data: Dataset, group: str | None = None) -> Integers:
     """A number for each sample: by column `group`, else `patient`, else by near-duplicates."""
-    group = _patient_column(data, group)
+    group = patient_column(data, group)
     if group is None:
         return near_duplicate_groups(data)
     if group == EACH_SAMPLE:

@@ -16,20 +16,16 @@ from .study import Study
 @step
 def histograms(cache: Cache, study: Study) -> tuple[Figure, Figure]:
     """Of the values as read, and as prepared."""
-    data, result = study.data, _prepared(cache, study)
-    before = charts.histogram_chart(histogram(data.values), "As read", "value", data.name)
-    bins = histogram(result.data.values)
-    return Figure.of(before), Figure.of(
-        charts.histogram_chart(bins, "Prepared", result.unit, data.name)
-    )
+    result, name = _prepared(cache, study), study.data.name
+    before = charts.histogram_chart(histogram(study.data.values), "As read", "value", name)
+    after = charts.histogram_chart(histogram(result.data.values), "Prepared", result.unit, name)
+    return Figure.of(before), Figure.of(after)
 
 
 @step
 def distributions(cache: Cache, study: Study) -> Figure:
-    quality, unit = (
-        steps.quality(cache, study.data, study.preparation),
-        _prepared(cache, study).unit,
-    )
+    quality = steps.quality(cache, study.data, study.preparation)
+    unit = _prepared(cache, study).unit
     return Figure.of(charts.distributions_chart(quality, study.labels, unit, study.data.name))
 
 
@@ -46,10 +42,8 @@ def pca(cache: Cache, study: Study, by_batch: bool) -> Figure:
 
 @step
 def expression(cache: Cache, study: Study, column: int) -> Figure:
-    result, title = (
-        _prepared(cache, study),
-        steps.probe_index(cache, study.data).probes[column].title,
-    )
+    result = _prepared(cache, study)
+    title = steps.probe_index(cache, study.data).probes[column].title
     values = result.normalised[:, column]
     return Figure.of(
         charts.expression_chart(values, study.labels, title, result.unit, study.data.name)
@@ -59,10 +53,8 @@ def expression(cache: Cache, study: Study, column: int) -> Figure:
 @step
 def heatmap(cache: Cache, study: Study, settings: ClusterSettings, k: int) -> Figure:
     result = steps.cluster_map(cache, study.data, study.preparation, settings)
-    cut, names = (
-        cut_tree(result.sample_tree, k),
-        steps.feature_names(cache, study.data, study.preparation),
-    )
+    cut = cut_tree(result.sample_tree, k)
+    names = steps.feature_names(cache, study.data, study.preparation)
     return Figure.of(charts.heatmap_chart(result, cut, study.labels, names, study.data.name))
 
 

@@ -33,6 +33,7 @@ from ..validation import (
     find_patients,
     make_method,
     near_duplicate_groups,
+    patient_column,
     plan_folds,
 )
 from .cache import Cache, step
@@ -160,6 +161,8 @@ def cluster_map(
 
 @step
 def patients(cache: Cache, data: Dataset, group: str | None) -> Integers:
+    if patient_column(data, group) is None:
+        return near_duplicates(cache, data)
     return find_patients(cleaned(cache, data), group)
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from ..dataset import BATCH, CLASS, PATIENT, Dataset
@@ -45,11 +44,16 @@ class Study:
         """A study whose class, patient and batch columns are those named so."""
         return Study(data)._with_default_roles()
 
+    @property
+    def included(self) -> list[bool]:
+        """For each sample of `whole`."""
+        return [row not in self.excluded for row in range(len(self.whole.values))]
+
     @cached_property
     def data(self) -> Dataset:
         if not self.excluded:
             return self.whole
-        kept = ~np.isin(np.arange(len(self.whole.values)), list(self.excluded))
+        kept = self.included
         return self.whole.replace(values=self.whole.values[kept], samples=self.whole.samples[kept])
 
     @property

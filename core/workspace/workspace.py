@@ -74,8 +74,7 @@ class Workspace:
         joined = join_samples(study.whole, read_samples(sheet), sheet.name)
         if not study.upload and not study.edited:
             return self.add(joined.replace(name=f"{name} with {sheet.name}"))
-        included = [row not in study.excluded for row in range(len(joined.values))]
-        self.keep(study.changed(whole=joined).with_sheet(joined.samples, included))
+        self.keep(study.changed(whole=joined).with_sheet(joined.samples, study.included))
         return name
 
     def remove(self, name: str) -> None:

@@ -57,5 +57,5 @@ def _table(study: Study) -> pd.DataFrame:
         .rename_axis(id_column)
         .reset_index()
     )
-    table.insert(0, INCLUDE, [row not in study.excluded for row in range(len(table))])
+    table.insert(0, INCLUDE, study.included)
     return table
