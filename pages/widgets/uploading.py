@@ -23,7 +23,9 @@ def choose_files() -> None:
     def take_files() -> None:
         files = tuple(File(f.name, f.getvalue()) for f in st.session_state[keys["files"]] or ())
         chosen = st.session_state[keys["sheet"]]
-        st.session_state.pop(_FAILED, None)
+        asked = st.session_state.pop(_FAILED, None)
+        if asked and chosen and not files:  # The sheet is the answer to a question about a table.
+            files = asked[0].files
         rounds["files"] += 1
         if files or chosen:
             sheet = File(chosen.name, chosen.getvalue()) if chosen else None

@@ -143,3 +143,11 @@ def test_users_text_stays_text(visit):
     alert = user.page.get_by_test_id("stAlert").filter(has_text="![x]")
     assert typed in alert.inner_text().replace("\N{WORD JOINER}", "")
     expect(alert.locator("a, img, strong, b, .katex")).to_have_count(0)
+
+
+def test_a_sample_sheet_settles_an_ambiguous_table(visit):
+    user = visit("upload")
+    user.uploads("small.csv", b"id,a,b,c\nd,1,2,3\ne,4,5,6\n")
+    user.sees("or add a sample sheet")
+    user.uploads("sheet.csv", b"id,class\nd,ill\ne,well\n", 1)
+    user.sees("2 samples, 3 features")
