@@ -10,7 +10,12 @@ from markerlab.core.examples import load_example
 from markerlab.core.genes import GeneDictionary
 from markerlab.core.genes.dictionary import bundled_rows
 from markerlab.core.genetic import GeneticSettings
-from markerlab.core.workspace import Cache, Study, figures, steps
+from markerlab.core.workspace import Cache, Study
+from markerlab.core.workspace.steps import accuracy as accuracy_steps
+from markerlab.core.workspace.steps import clustering as clustering_steps
+from markerlab.core.workspace.steps import data as data_steps
+from markerlab.core.workspace.steps import genes as genes_steps
+from markerlab.core.workspace.steps import genetic as genetic_steps
 from threadpoolctl import threadpool_limits
 
 
@@ -26,25 +31,25 @@ def large_table(samples=500, features=40_000):
 
 
 def time_steps(data):
-    study, cache, design = Study.of(data), Cache(2**33), steps.Design("class", repeats=1)
+    study, cache, design = Study.of(data), Cache(2**33), accuracy_steps.Design("class", repeats=1)
     prepared = (cache, data, study.preparation)
     work = {
-        "Prepare": lambda: steps.prepared(*prepared),
-        "Match genes": lambda: steps.probe_index(cache, data),
-        "First search": lambda: steps.search(cache, data, "MKRN3", "cosine"),
-        "Next search": lambda: steps.search(cache, data, "cystatin", "cosine"),
-        "Quality": lambda: steps.quality(*prepared),
-        "Near-duplicates": lambda: steps.near_duplicates(cache, data),
-        "Cluster and draw": lambda: figures.heatmap(cache, study, ClusterSettings(), 2),
-        "Another cut": lambda: figures.heatmap(cache, study, ClusterSettings(), 3),
-        "Plan folds": lambda: steps.fold_plan(cache, data, design),
+        "Prepare": lambda: data_steps.prepared(*prepared),
+        "Match genes": lambda: data_steps.probe_index(cache, data),
+        "First search": lambda: genes_steps.search(cache, data, "MKRN3", "cosine"),
+        "Next search": lambda: genes_steps.search(cache, data, "cystatin", "cosine"),
+        "Quality": lambda: data_steps.quality(*prepared),
+        "Near-duplicates": lambda: data_steps.near_duplicates(cache, data),
+        "Cluster and draw": lambda: clustering_steps.heatmap(cache, study, ClusterSettings(), 2),
+        "Another cut": lambda: clustering_steps.heatmap(cache, study, ClusterSettings(), 3),
+        "Plan folds": lambda: accuracy_steps.fold_plan(cache, data, design),
         **{
-            f"{method}, 10 folds": lambda method=method: steps.predictions(
+            f"{method}, 10 folds": lambda method=method: accuracy_steps.predictions(
                 *prepared, design, method
             )
             for method in ("RBHCA", "NNGE", "IBL", "SVM", "Majority")
         },
-        "GA, 10 runs": lambda: steps.panels(*prepared, "class", GeneticSettings(), 0),
+        "GA, 10 runs": lambda: genetic_steps.panels(*prepared, "class", GeneticSettings(), 0),
     }
     seconds = {}
     for name, run in work.items():

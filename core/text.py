@@ -54,3 +54,11 @@ def listed(names: Iterable[Any], most: int = 8) -> str:
     distinct = list(dict.fromkeys(names))
     shown = ", ".join(f"'{str(name)[:60]}'" for name in distinct[:most])
     return f"{shown} and {len(distinct) - most:,} more" if len(distinct) > most else shown
+
+
+def series(items: Iterable[str], most: int = 5) -> str:
+    """'a, b and c'."""
+    names = list(items)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,9 +1,10 @@
 import pandas as pd
 import streamlit as st
 
-from core.report.findings import accuracy_finding, folds_finding
+from core.report.findings.accuracy import accuracy_finding, folds_finding
 from core.validation import METHODS
-from core.workspace import figures, steps
+from core.workspace.steps import accuracy as accuracy_steps
+from core.workspace.steps import data as data_steps
 from pages.widgets import needs, output, session
 from pages.widgets.background import Background
 from pages.widgets.quality import warn_of_confounding
@@ -23,22 +24,23 @@ DESCRIPTIONS = {
 st.title("Accuracy comparison")
 study = needs.study("leukemia", "colon")
 label = needs.classes(study, "leukemia", "colon")
-data, preparation, cache = study.data, study.preparation, session.workspace().cache
+data, cache = study.data, session.workspace().cache
 
 with st.expander("Settings", icon=":material/tune:"):
     wanted = st.multiselect(
-        "Methods", list(METHODS), list(METHODS), key="methods", persist_state="session"
+        "Methods", list(METHODS), list(METHODS), **session.remembered("methods")
     )
     design = validation_design(label, study.group, "accuracy", folds=10, repeats=3)
 with st.spinner("Dealing the folds"):
-    plan = steps.fold_plan(cache, data, design)
+    source = data_steps.for_folds(cache, study)
+    plan = accuracy_steps.fold_plan(cache, source, design)
 
 warn_of_confounding(study)
 jobs, ready = Background("accuracy"), set()
 for method in sorted(METHODS, key=lambda name: name == "GA"):  # The slowest goes last.
     if method not in wanted:
         jobs.stop(method)
-    elif jobs.result(method, steps.predictions, data, preparation, design, method) is not None:
+    elif jobs.result(method, accuracy_steps.predictions, source, design, method) is not None:
         ready.add(method)
 with st.container():
     jobs.show_progress()
@@ -48,7 +50,7 @@ if not ready:
     st.stop()
 
 methods = tuple(method for method in METHODS if method in ready)
-comparison = steps.comparison(cache, data, preparation, design, methods)
+comparison = accuracy_steps.comparison(cache, source, design, methods)
 finding(accuracy_finding(comparison))
 st.caption(literal(folds_finding(plan)))
 
@@ -59,10 +61,9 @@ metric = st.segmented_control(
     required=True,
     format_func=METRICS.__getitem__,
     help="Balanced accuracy counts each class equally, however few samples it has.",
-    key="metric",
-    persist_state="session",
+    **session.remembered("metric"),
 )
-output.figure(figures.accuracy(cache, study, design, methods, metric), data, "Accuracy")
+output.figure(accuracy_steps.accuracy(cache, study, design, methods, metric), data, "Accuracy")
 
 percent = 100 * comparison.summary
 table = pd.DataFrame({"Method": percent.index}, percent.index)
@@ -89,7 +90,7 @@ for start in range(0, len(methods), across):
     for place, method in zip(st.columns(across, gap="large"), methods[start:], strict=False):
         with place:
             output.figure(
-                figures.confusion(cache, study, design, method), data, f"{method} confusion"
+                accuracy_steps.confusion(cache, study, design, method), data, f"{method} confusion"
             )
 
 if plan.patient_count < len(plan.rows):

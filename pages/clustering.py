@@ -2,8 +2,9 @@ import pandas as pd
 import streamlit as st
 
 from core.clustering import AS_PUBLISHED, LINKAGES, ClusterSettings, cut_tree
-from core.report.findings import clustering_finding
-from core.workspace import figures, steps
+from core.report.findings.clustering import clustering_finding
+from core.workspace.steps import clustering as clustering_steps
+from core.workspace.steps import data as data_steps
 from pages.widgets import needs, output, session
 from pages.widgets.settings import number
 from pages.widgets.text import finding
@@ -20,7 +21,7 @@ MOST_CLUSTERS = 30
 
 st.title("Clustering")
 study = needs.study("leukemia", "colon")
-data, preparation, cache = study.data, study.preparation, session.workspace().cache
+data, cache = study.data, session.workspace().cache
 labels = study.labels
 
 with st.container(horizontal=True):
@@ -30,8 +31,7 @@ with st.container(horizontal=True):
         format_func=DISTANCES.__getitem__,
         help="Context rank calls two samples close when they rank the same other samples as near. "
         "As published, it is single linkage on (1 - r) / 2, which tends to split off outliers.",
-        key="distance",
-        persist_state="session",
+        **session.remembered("distance"),
     )
     if distance == AS_PUBLISHED[0]:
         method = st.selectbox(
@@ -39,7 +39,7 @@ with st.container(horizontal=True):
         )
     else:
         method = st.selectbox(
-            "Linkage", LINKAGES, format_func=str.capitalize, key="linkage", persist_state="session"
+            "Linkage", LINKAGES, format_func=str.capitalize, **session.remembered("linkage")
         )
     count = number(
         "Features",
@@ -60,8 +60,8 @@ with st.container(horizontal=True):
 
 settings = ClusterSettings(count, distance, method)
 with st.spinner("Clustering"):
-    result = steps.cluster_map(cache, data, preparation, settings)
-    heatmap = figures.heatmap(cache, study, settings, k)
+    result = clustering_steps.cluster_map(cache, data_steps.prepared(cache, study).data, settings)
+    heatmap = clustering_steps.heatmap(cache, study, settings, k)
 cut = cut_tree(result.sample_tree, k)
 
 finding(clustering_finding(cut, labels))

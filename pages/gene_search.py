@@ -1,7 +1,9 @@
 import streamlit as st
 
-from core.report.findings import coverage_finding, search_finding
-from core.workspace import figures, steps
+from core.report.findings.genes import coverage_finding, search_finding
+from core.workspace.steps import clustering as clustering_steps
+from core.workspace.steps import data as data_steps
+from core.workspace.steps import genes as genes_steps
 from pages.widgets import needs, output, session
 from pages.widgets.text import finding, literal
 
@@ -9,12 +11,12 @@ MEASURES = {"cosine": "Cosine of all names", "jaro": "Jaro (as published)"}
 
 st.title("Gene search")
 study = needs.study("leukemia")
-data, preparation, cache = study.data, study.preparation, session.workspace().cache
+data, cache = study.data, session.workspace().cache
 if data.mz is not None:
     needs.offer(f"{data.name} holds mass spectra, whose points are not genes.", "leukemia")
 
 with st.spinner("Reading the gene names"):
-    index = steps.probe_index(cache, data)
+    index = data_steps.probe_index(cache, data)
 if not index.has_names:
     st.warning(
         literal(f"{data.name} has no gene names or descriptions, so it is searched by id."),
@@ -26,8 +28,7 @@ typed = left.text_input(
     "Gene, alias, probe id or phrase" if index.has_names else "Probe id",
     placeholder="MKRN3, cystatin c, zyxin, cell cycle" if index.has_names else index.probes[0].id,
     icon=":material/search:",
-    key="keyword",
-    persist_state="session",
+    **session.remembered("keyword"),
 ).strip()
 measure = right.selectbox(
     "Context similarity",
@@ -35,18 +36,17 @@ measure = right.selectbox(
     format_func=MEASURES.__getitem__,
     help="The cosine compares the words and letter triples of the keyword and its synonyms with "
     "those of each probe. Jaro compares the keyword with the description, letter by letter.",
-    key="measure",
-    persist_state="session",
+    **session.remembered("measure"),
 )
 
 if typed:
     with st.spinner("Searching"):
-        result = steps.search(cache, data, typed, measure)
+        result = genes_steps.search(cache, data, typed, measure)
     hits = result.hits
     finding(search_finding(result))
 else:
-    columns = steps.variable_features(cache, data, preparation, 50)
-    hits = index.describe(steps.prepared(cache, data, preparation).kept[columns].tolist())
+    columns = clustering_steps.variable_features(cache, data_steps.prepared(cache, study).data, 50)
+    hits = index.describe(data_steps.prepared(cache, study).kept[columns].tolist())
     finding("Until you search, these are the probes that vary most between the samples.")
 if hits.empty:
     st.stop()
@@ -73,5 +73,5 @@ event = output.table(
     key=session.key(f"hits_{typed}_{measure}", study),
 )
 column = int(hits.index[next(iter(event.selection.rows), 0)])
-output.figure(figures.expression(cache, study, column), data, "Expression by class")
+output.figure(genes_steps.expression(cache, study, column), data, "Expression by class")
 st.caption(f"Select a row to plot its probe. {literal(coverage_finding(index.probes))}")

@@ -1,15 +1,14 @@
-import base64
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
 
-from core.clustering import ClusterSettings
 from core.genetic import GeneticSettings
 from core.report.exports import table_csv
-from core.workspace import Cache, Study, figures, steps
+from core.workspace import Cache, Study
+from core.workspace.steps import accuracy as accuracy_steps
+from core.workspace.steps import data_figures
+from core.workspace.steps import genes as genes_steps
+from core.workspace.steps import genetic as genetic_steps
 
 
 @pytest.fixture(scope="module")
@@ -27,44 +26,17 @@ def test_no_text_runs_as_a_formula_and_numbers_stay_numbers():
     ]  # fmt: skip
 
 
-def test_an_exported_heat_map_has_its_cells_labels_and_data_name(study):
-    figure = figures.heatmap(Cache(), study, ClusterSettings(), 2)
-    svg = figure.export("svg").decode()
-    assert all(
-        text in svg
-        for text in ("Simulated trial", "&lt;b&gt;&amp;", ">s11<", ">probe29<", "data:image/png")
-    )
-    assert figure.export("pdf").startswith(b"%PDF")
-    pixels = np.asarray(Image.open(io.BytesIO(figure.export("png"))).convert("RGB")).astype(int)
-    assert np.mean(pixels[..., 0] > pixels[..., 1] + 30) > 0.1
-
-
-def test_heat_map_cells_lie_under_their_own_sample_and_beside_their_own_feature(study):
-    tables = figures.heatmap(Cache(), study, ClusterSettings(), 2).spec["datasets"].values()
-    url, samples, features = (
-        [row[field] for row in next(rows for rows in tables if field in rows[0])]
-        for field in ("url", "sample", "feature")
-    )
-    pixels = np.asarray(Image.open(io.BytesIO(base64.b64decode(url[0].split(",")[1])))).astype(int)
-    table = pd.DataFrame(study.data.values, study.data.samples.index, study.data.features.index)
-    z = ((table - table.mean()) / table.std(ddof=0)).loc[samples, features].T.to_numpy()
-    clear = np.abs(z) > 0.1
-    assert np.array_equal((pixels[..., 0] > pixels[..., 2])[clear], (z > 0)[clear])
-
-
 def test_every_other_figure_exports_with_the_datas_name(study):
-    cache, design = Cache(), steps.Design("class", repeats=1)
-    selection = steps.panels(
-        cache, study.data, study.preparation, "class", GeneticSettings(5, 2), 0
-    )
+    cache, design = Cache(), accuracy_steps.Design("class", repeats=1)
+    selection = genetic_steps.panels(cache, study.data, "class", GeneticSettings(5, 2), 0)
     for figure in (
-        *figures.histograms(cache, study),
-        figures.distributions(cache, study),
-        figures.pca(cache, study, False),
-        figures.expression(cache, study, 3),
-        figures.convergence(cache, study, selection, 0),
-        figures.mean_spectra(cache, study, selection, 0, None),
-        figures.accuracy(cache, study, design, ("IBL", "Majority"), "accuracy"),
-        figures.confusion(cache, study, design, "IBL"),
+        *data_figures.histograms(cache, study),
+        data_figures.distributions(cache, study),
+        data_figures.pca(cache, study, False),
+        genes_steps.expression(cache, study, 3),
+        genetic_steps.convergence(cache, study, selection, 0),
+        genetic_steps.mean_spectra(cache, study, selection, 0, None),
+        accuracy_steps.accuracy(cache, study, design, ("IBL", "Majority"), "accuracy"),
+        accuracy_steps.confusion(cache, study, design, "IBL"),
     ):
         assert "Simulated trial" in figure.export("svg").decode()

@@ -11,7 +11,7 @@ from core.examples import load_example
 from core.genes import GeneDictionary, ProbeIndex, annotate
 from core.genes.search import jaro_similarity
 from core.readers import read_dataset
-from core.report.findings import coverage_finding, search_finding
+from core.report.findings.genes import coverage_finding, search_finding
 from core.text import filter_symbols
 
 

@@ -1,50 +1,14 @@
 """Every page with awkward data, without a browser."""
 
-import time
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from core.examples import load_example
 from core.expression import Preparation
-from pages.widgets import session
+from tests.pages_without_browser import charts, said, settle, visit, workspace
 
-SCRIPT = Path(__file__).parent / "run_app.py"
 PAGES = ["gene_search", "clustering", "ga_spectra", "accuracy"]
-QUICK = {"ga_runs": 2, "ga_generations": 3, "accuracy_repeats": 1, "accuracy_folds": 2}
-
-
-def visit(page, data=None, **state):
-    app = AppTest.from_file(SCRIPT, default_timeout=60)
-    for key, value in (QUICK | state).items():
-        app.session_state[key] = value
-    app.run()
-    if data is not None:
-        workspace(app).add(data)
-    return settle(app.switch_page(f"../pages/{page}.py"))
-
-
-def workspace(app):
-    return session.REGISTRY.workspace(app.session_state["tab"])
-
-
-def settle(app):
-    while app.run().get("progress"):
-        time.sleep(0.1)
-    assert not app.exception
-    return app
-
-
-def said(app):
-    messages = [*app.info, *app.warning, *app.error, *app.caption]
-    return " ".join(m.value for m in messages).replace("\\", "").replace("\N{WORD JOINER}", "")
-
-
-def charts(app):
-    return len(app.get("vega_lite_chart"))
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -10,7 +10,7 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from core.errors import InputError
 from core.examples import load_example
-from core.validation import EACH_SAMPLE, compare, cross_validate, plan_folds
+from core.validation import EACH_SAMPLE, FoldInput, compare, cross_validate, plan_folds
 from core.validation.metrics import exact_interval
 
 
@@ -83,7 +83,7 @@ class Spy(DummyClassifier):
 def test_a_held_out_value_never_reaches_the_imputation(make_data):
     values = np.c_[[np.nan, 1, 1, 1, 1, 1, 1, 90], np.arange(8)]
     data = make_data(values, label=np.arange(8) % 2)
-    cross_validate(data, plan_folds(data, "class", folds=4, repeats=3), {"spy": Spy()})
+    cross_validate(FoldInput(data), plan_folds(data, "class", folds=4, repeats=3), {"spy": Spy()})
     without_the_high_value = [X for X in Spy.seen if X[0, 1] == 0 and X[-1, 1] != 7]
     assert without_the_high_value
     assert all(X[0, 0] == 1 for X in without_the_high_value)

@@ -4,14 +4,13 @@ from concurrent.futures import CancelledError
 import numpy as np
 import pytest
 
-from core.clustering import ClusterSettings
 from core.errors import InputError
 from core.examples import load_example
-from core.expression import Preparation
 from core.readers import File, ReadOptions
 from core.report.exports import table_csv
-from core.workspace import Cache, Registry, Study, Upload, figures, step, steps
+from core.workspace import Cache, Registry, Study, Upload, step
 from core.workspace.registry import IDLE_SECONDS
+from core.workspace.steps import data as data_steps
 
 TABLE = File(
     "t.csv",
@@ -34,44 +33,14 @@ def workspace(registry):
     return registry.workspace("token")
 
 
-def recomputed(cache, action):
-    before = cache.computed.copy()
-    action()
-    return {name.split(".")[1] for name in cache.computed - before}
-
-
-def test_a_late_setting_recomputes_only_the_late_steps():
-    cache, study = Cache(), Study.of(load_example("colon"))
-
-    def change(k=2, study=study, **settings):
-        return recomputed(
-            cache, lambda: figures.heatmap(cache, study, ClusterSettings(**settings), k)
-        )
-
-    assert {"prepared", "cluster_map", "heatmap"} <= change()
-    assert change() == set()
-    assert change(k=3) == change(study=study.changed(label=None)) == {"heatmap"}
-    assert change(method="ward") == {"heatmap", "cluster_map"}
-    assert change(features=50) == {"heatmap", "cluster_map", "variable_features", "feature_tree"}
-
-
-def test_one_more_method_reuses_the_folds_and_the_other_methods():
-    cache, data, design = Cache(), load_example("colon"), steps.Design("class", repeats=1)
-    for methods in (["IBL"], ["IBL", "SVM"]):
-        steps.comparison(cache, data, Preparation(), design, methods)
-    assert (cache.computed["steps.fold_plan"], cache.computed["steps.predictions"]) == (1, 2)
-
-
 def test_a_changed_cell_never_returns_the_old_result():
     cache, data, rng = Cache(), load_example("colon"), np.random.default_rng(0)
-    steps.prepared(cache, data, Preparation())
+    data_steps.prepared(cache, Study(data))
     for row, column in rng.integers(data.values.shape, size=(50, 2)):
         values = data.values.copy()
         values[row, column] = 4096
         assert (
-            steps.prepared(cache, data.replace(values=values), Preparation()).data.values[
-                row, column
-            ]
+            data_steps.prepared(cache, Study(data.replace(values=values))).data.values[row, column]
             == 12
         )
 
@@ -88,7 +57,7 @@ def test_results_are_read_only_and_the_least_recently_used_goes_first():
 
 def test_two_sessions_share_nothing(registry, workspace):
     study = workspace.studies[workspace.read(Upload((TABLE,)))]
-    steps.prepared(workspace.cache, study.data, Preparation())
+    data_steps.prepared(workspace.cache, study)
     other = registry.workspace("other token")
     assert (other.studies, other.cache.nbytes) == ({}, 0)
     assert registry.workspace("token") is workspace
@@ -96,7 +65,7 @@ def test_two_sessions_share_nothing(registry, workspace):
 
 def test_idle_workspaces_lose_their_results_but_never_their_data(registry, workspace):
     name, empty = workspace.read(Upload((TABLE,))), registry.workspace("visitor")
-    steps.prepared(workspace.cache, workspace.studies[name].data, Preparation())
+    data_steps.prepared(workspace.cache, workspace.studies[name])
     registry.sweep()
     assert workspace.cache.nbytes > 0
     registry.now[0] += IDLE_SECONDS + 1
@@ -190,4 +159,4 @@ def test_typed_classes_get_the_repairs_of_a_file(make_data):
 
 def test_the_folds_reuse_the_near_duplicates_of_the_quality_check():
     cache, data = Cache(), load_example("colon")
-    assert steps.patients(cache, data, None) is steps.near_duplicates(cache, data)
+    assert data_steps.patients(cache, data, None) is data_steps.near_duplicates(cache, data)

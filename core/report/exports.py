@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..charts import Chart
+from ..charts.style import Chart
 
 EXPORT_WIDTH = 900
 # A sign on its own, or before a number, is a common class name and no formula.

@@ -4,6 +4,7 @@ from .comparison import Comparison, compare
 from .confounding import Confounding, confounding
 from .crossvalidation import cross_validate
 from .duplicates import near_duplicate_groups
+from .features import FoldInput
 from .folds import EACH_SAMPLE, FoldPlan, find_patients, patient_column, plan_folds
 from .methods import DEFAULT_METHODS, METHODS, make_method
 
@@ -13,6 +14,7 @@ __all__ = [
     "METHODS",
     "Comparison",
     "Confounding",
+    "FoldInput",
     "FoldPlan",
     "compare",
     "confounding",

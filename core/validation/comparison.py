@@ -7,10 +7,10 @@ import pandas as pd
 from sklearn.metrics import confusion_matrix
 
 from ..dataset import Dataset, Integers
-from ..expression import Preprocessor
+from ..expression import Preparation
 from ..progress import Progress
-from ..spectra import clean_spectra
 from .crossvalidation import cross_validate
+from .features import FoldInput
 from .folds import FoldPlan, plan_folds
 from .methods import DEFAULT_METHODS, make_method
 from .metrics import score
@@ -48,7 +48,7 @@ def compare(
     folds: int = 10,
     repeats: int = 3,
     seed: int = 0,
-    preprocessor: Preprocessor | None = None,
+    preparation: Preparation | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
     """Cross-validates `methods` on the same stratified folds, which keep each patient whole.
@@ -57,6 +57,6 @@ def compare(
     patient without `group`. Raw spectra are cleaned first.
     """
     classifiers = {name: make_method(name) for name in methods or DEFAULT_METHODS}
-    data = clean_spectra(data)
-    plan = plan_folds(data, label, group, folds, repeats, seed)
-    return Comparison(plan, cross_validate(data, plan, classifiers, preprocessor, progress))
+    source = FoldInput.of(data, preparation)
+    plan = plan_folds(source.data, label, group, folds, repeats, seed)
+    return Comparison(plan, cross_validate(source, plan, classifiers, progress))

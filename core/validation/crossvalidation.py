@@ -6,32 +6,30 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from ..dataset import Dataset, Integers
+from ..dataset import Integers
 from ..errors import InputError
-from ..expression import Preprocessor
 from ..progress import Progress, portion
+from .features import FoldInput
 from .folds import FoldPlan
 
 
 def cross_validate(
-    data: Dataset,
+    source: FoldInput,
     plan: FoldPlan,
     classifiers: Mapping[str, Any],
-    preprocessor: Preprocessor | None = None,
     progress: Progress | None = None,
 ) -> dict[str, Integers]:
     """Each classifier's held-out predictions, repeats x samples, as indices of `plan.classes`.
 
     The preprocessing and every classifier are fitted afresh on each fold's training samples.
     """
+    data = source.data
     if plan.fingerprint != data.fingerprint:
         raise InputError(f"These folds were planned for other data than {data.name}.")
     predictions = {name: np.empty_like(plan.assignments) for name in classifiers}
     splits = list(plan.splits())
     for number, (repeat, train, test) in enumerate(splits):
-        fitted = Preprocessor(**preprocessor.get_params()) if preprocessor else Preprocessor()
-        training = fitted.fit_transform(data.values[plan.rows[train]])
-        held_out = fitted.transform(data.values[plan.rows[test]])
+        training, held_out = source.learn(plan.rows[train], plan.rows[test])
         # With one seed for all folds, one lucky start would colour the whole figure.
         seed = int(np.random.SeedSequence([plan.seed, number]).generate_state(1)[0])
         report = portion(progress, number, len(splits))

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..dataset import Dataset
+from ..validation import FoldInput
 from .study import Study
 
 BUDGET_BYTES = 512 * 2**20
@@ -57,11 +58,14 @@ class Cache:
 
 
 def step(function: Callable[Concatenate[Cache, P], R]) -> Callable[Concatenate[Cache, P], R]:
-    """Caches a function of a `Cache`, data sets and hashable settings. `progress` is no setting."""
+    """Caches a function of a `Cache`, data sets and hashable settings.
+
+    `progress` and `watch` are callbacks, and no settings.
+    """
 
     @wraps(function)
     def cached(cache: Cache, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        named = [item for item in sorted(kwargs.items()) if item[0] != "progress"]
+        named = [item for item in sorted(kwargs.items()) if item[0] not in ("progress", "watch")]
         return cache.get(
             step_key(function, (*args, *named)), lambda: function(cache, *args, **kwargs)
         )
@@ -72,7 +76,10 @@ def step(function: Callable[Concatenate[Cache, P], R]) -> Callable[Concatenate[C
 def step_key(function: Callable[..., object], arguments: Iterable[object]) -> tuple[Any, ...]:
     """The step's name, then its settings, with each data set as its fingerprint."""
     name = f"{function.__module__.rpartition('.')[2]}.{function.__qualname__}"
-    return (name, *(a.fingerprint if isinstance(a, Dataset | Study) else a for a in arguments))
+    return (
+        name,
+        *(a.fingerprint if isinstance(a, Dataset | Study | FoldInput) else a for a in arguments),
+    )
 
 
 def _freeze(result: object) -> int:

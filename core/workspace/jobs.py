@@ -6,8 +6,6 @@ from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecu
 from typing import Generic, TypeVar
 from weakref import WeakSet
 
-from ..progress import Progress
-
 WORKERS = 4
 
 R = TypeVar("R")
@@ -16,17 +14,22 @@ R = TypeVar("R")
 class Job(Generic[R]):
     """Work in progress. Once cancelled, it stops the next time that it reports."""
 
-    def __init__(self, key: Hashable, work: Callable[[Progress], R], executor: Executor) -> None:
+    def __init__(self, key: Hashable, work: Callable[["Job[R]"], R], executor: Executor) -> None:
         self.key = key
         self.share_done = 0.0
+        self.preview: object = None
+        """The latest partial result, if the work gives any."""
         self._cancelled = threading.Event()
-        self.future: Future[R] = executor.submit(work, self._report)
+        self.future: Future[R] = executor.submit(work, self)
 
     def cancel(self) -> None:
         self._cancelled.set()
         self.future.cancel()
 
-    def _report(self, share: float) -> None:
+    def watch(self, preview: object) -> None:
+        self.preview = preview
+
+    def report(self, share: float) -> None:
         if self._cancelled.is_set():
             raise CancelledError
         self.share_done = share
@@ -40,7 +43,7 @@ class JobPool:
         self._jobs: WeakSet[Job[object]] = WeakSet()
         self._lock = threading.Lock()
 
-    def start(self, key: Hashable, work: Callable[[Progress], object]) -> Job[object]:
+    def start(self, key: Hashable, work: Callable[[Job[object]], object]) -> Job[object]:
         with self._lock:
             job = Job(key, work, self._executor)
             self._jobs.add(job)

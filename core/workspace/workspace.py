@@ -3,11 +3,13 @@
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from inspect import signature
 from itertools import count
 from typing import Any, TypeVar, cast
 
 from ..dataset import Dataset
 from ..readers import File, join_samples, read_samples, read_with_decisions
+from ..report.section import Section
 from .cache import Cache, step_key
 from .jobs import Job, JobPool
 from .study import Study, Upload
@@ -21,6 +23,9 @@ class Workspace:
     def __init__(self, pool: JobPool) -> None:
         self.cache = Cache()
         self.studies: dict[str, Study] = {}
+        self.sections: dict[tuple[str, str], Section] = {}
+        """What has been shown, by data set and title."""
+        self._shelves: dict[str, dict[str, Any]] = {}
         self.last_opened: str | None = None
         self._pool = pool
         self._jobs: dict[Hashable, Job[Any]] = {}
@@ -83,16 +88,36 @@ class Workspace:
             self.studies.pop(name, None)
             self.release()
 
+    def shelf(self, kind: str) -> dict[str, Any]:
+        """The user's other belongings of one kind, such as abstracts or panels, by name."""
+        return dict(self._shelves.get(kind, {}))
+
+    def shelve(self, kind: str, name: str, item: object) -> None:
+        """Keeps an item, which must be plain data, in the place of any with its name."""
+        with self._lock:
+            self._shelves[kind] = self.shelf(kind) | {name: item}
+
+    def unshelve(self, kind: str, name: str) -> None:
+        with self._lock:
+            self._shelves[kind] = {k: v for k, v in self.shelf(kind).items() if k != name}
+
+    def record(self, section: Section) -> None:
+        with self._lock:
+            self.sections[section.subject, section.title] = section
+
     def start(self, slot: Hashable, step: Callable[..., R], *args: object) -> Job[R]:
         """The job that runs a step, started if need be. A slot holds one job at a time: the
         job that it held before is cancelled, unless another slot wants it too.
         """
         key = step_key(step, args)
+
+        def work(job: Job[Any]) -> R:
+            watch = {"watch": job.watch} if "watch" in signature(step).parameters else {}
+            return step(self.cache, *args, progress=job.report, **watch)
+
         with self._lock:
             job = next((job for job in self._jobs.values() if job.key == key), None)
-            job = job or self._pool.start(
-                key, lambda report: step(self.cache, *args, progress=report)
-            )
+            job = job or self._pool.start(key, work)
             before, self._jobs[slot] = self._jobs.get(slot), job
             self._cancel_if_unwanted(before)
         return cast(Job[R], job)

@@ -22,9 +22,19 @@ class Background:
         self._page = page
         self._workspace = session.workspace()
         self._running: dict[str, Job[Any]] = {}
+        self._previews: dict[str, Callable[[Any], object]] = {}
 
-    def result(self, title: str, step: Callable[..., R], *args: object) -> R | None:
-        """The step's result, or None while it runs. Asking with new arguments cancels the old."""
+    def result(
+        self,
+        title: str,
+        step: Callable[..., R],
+        *args: object,
+        preview: Callable[[Any], object] | None = None,
+    ) -> R | None:
+        """The step's result, or None while it runs. Asking with new arguments cancels the old.
+
+        `preview` draws what the running step last gave to its `watch` callback.
+        """
         cache = self._workspace.cache
         if step_key(step, args) in cache:
             self.stop(title)
@@ -34,6 +44,8 @@ class Background:
             self.stop(title)  # So that a failed job is tried afresh.
             return job.future.result()
         self._running[title] = job
+        if preview:
+            self._previews[title] = preview
         return None
 
     def stop(self, title: str) -> None:
@@ -51,6 +63,9 @@ class Background:
                 st.columns(len(self._running)), self._running.items(), strict=True
             ):
                 column.progress(job.share_done, f"{title}: {job.share_done:.0%}")
+            for title, draw in self._previews.items():
+                if (latest := self._running[title].preview) is not None:
+                    draw(latest)
 
         if self._running:
             bars()

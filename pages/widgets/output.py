@@ -1,6 +1,7 @@
 """Figures and tables, each with its download."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,19 +11,25 @@ import streamlit as st
 from core.dataset import Dataset
 from core.report.exports import Figure, table_csv
 
+from .recording import draft
+
 FIGURE_TYPES = ("png", "svg", "pdf")
 
 
-def figure(shown: Figure, data: Dataset, name: str) -> None:
+def figure(shown: Figure, data: Dataset | str, name: str, **options: Any) -> Any:
+    """`options` and the return value are those of `st.vega_lite_chart`."""
+    draft().figures[name] = shown
     with st.container(gap=None):
-        st.vega_lite_chart(shown.spec, width="stretch", alt=name)
+        event = st.vega_lite_chart(shown.spec, width="stretch", alt=name, **options)
         with st.container(horizontal=True, horizontal_alignment="right"):
             for file_type in FIGURE_TYPES:
-                _download(partial(shown.export, file_type), data, name, file_type)
+                download(partial(shown.export, file_type), data, name, file_type)
+    return event
 
 
-def table(shown: pd.DataFrame, data: Dataset, name: str, **options: Any) -> Any:
+def table(shown: pd.DataFrame, data: Dataset | str, name: str, **options: Any) -> Any:
     """Shows a table's columns. `options` and the return value are those of `st.dataframe`."""
+    draft().tables[name] = shown
     with st.container(gap=None):
         event = st.dataframe(shown, hide_index=True, alt=name, placeholder="", **options)
         with st.container(horizontal=True, horizontal_alignment="right"):
@@ -30,14 +37,19 @@ def table(shown: pd.DataFrame, data: Dataset, name: str, **options: Any) -> Any:
     return event
 
 
-def download_table(shown: pd.DataFrame, data: Dataset, name: str, label: str = "") -> None:
-    _download(partial(table_csv, shown), data, name, "csv", label)
+def download_table(shown: pd.DataFrame, data: Dataset | str, name: str, label: str = "") -> None:
+    download(partial(table_csv, shown), data, name, "csv", label)
 
 
-def _download(
-    content: partial[bytes], data: Dataset, name: str, file_type: str, label: str = ""
+def download(
+    content: Callable[[], bytes], data: Dataset | str, name: str, file_type: str, label: str = ""
 ) -> None:
-    stem = re.sub(r"\W+", "-", f"{data.name} {name}").strip("-").lower()
+    """A button whose file is made on the click, and named after the data."""
+    stem = (
+        re.sub(r"\W+", "-", f"{data if isinstance(data, str) else data.name} {name}")
+        .strip("-")
+        .lower()
+    )
     st.download_button(
         label or file_type.upper(),
         content,

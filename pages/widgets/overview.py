@@ -5,8 +5,9 @@ import pandas as pd
 import streamlit as st
 
 from core.charts.style import NO_CLASS
-from core.report.findings import coverage_finding
-from core.workspace import Study, steps
+from core.report.findings.genes import coverage_finding
+from core.workspace import Study
+from core.workspace.steps import data as data_steps
 
 from . import output, session, uploading
 from .preparation import describe
@@ -46,6 +47,8 @@ def show(study: Study) -> None:
             st.metric("Samples", f"{data.values.shape[0]:,}", width="content")
             st.metric("Features", f"{data.values.shape[1]:,}", width="content")
             st.metric("Missing values", f"{np.isnan(data.values).sum():,}", width="content")
-            st.metric("Detected scale", steps.scale_name(cache, data), width="content")
-        genes = coverage_finding(steps.probe_index(cache, data).probes) if data.mz is None else ""
+            st.metric("Detected scale", data_steps.scale_name(cache, data), width="content")
+        genes = (
+            coverage_finding(data_steps.probe_index(cache, data).probes) if data.mz is None else ""
+        )
         st.caption(literal(f"{describe(study)} {genes}"))

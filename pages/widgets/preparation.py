@@ -6,9 +6,11 @@ from typing import Any
 import streamlit as st
 
 from core.expression import IMPUTATIONS, SCALES, Preparation
-from core.report.findings import preparation_finding
+from core.report.findings.data import preparation_finding
 from core.spectra import CLEANED
-from core.workspace import Study, figures, steps
+from core.workspace import Study
+from core.workspace.steps import data as data_steps
+from core.workspace.steps import data_figures
 
 from . import output, session
 from .text import finding
@@ -17,7 +19,7 @@ PER_MILLION = {None: "For counts only", True: "Yes", False: "No"}
 
 
 def describe(study: Study) -> str:
-    result = steps.prepared(session.workspace().cache, study.data, study.preparation)
+    result = data_steps.prepared(session.workspace().cache, study)
     if result.was_raw_spectra and study.preparation == Preparation():
         return CLEANED
     done = preparation_finding(
@@ -40,13 +42,15 @@ def show(study: Study) -> None:
     )
     if apply or reset:
         preparation = Preparation() if reset else Preparation(**chosen)
-        steps.prepared(workspace.cache, study.data, preparation)  # Keep only what works.
+        data_steps.prepared(
+            workspace.cache, study.changed(preparation=preparation)
+        )  # Keep only what works.
         workspace.keep(study.changed(preparation=preparation))
         st.rerun()
 
     with result, st.spinner("Preparing"):
         finding(describe(study))
-        histograms = figures.histograms(workspace.cache, study)
+        histograms = data_figures.histograms(workspace.cache, study)
         for place, shown, name in zip(
             st.columns(2, gap="large"), histograms, ("as read", "prepared"), strict=True
         ):

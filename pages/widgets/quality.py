@@ -3,9 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from core.report.findings import confounding_finding, quality_finding
+from core.report.findings.data import confounding_finding, quality_finding
 from core.validation import confounding
-from core.workspace import Study, figures, steps
+from core.workspace import Study
+from core.workspace.steps import data as data_steps
+from core.workspace.steps import data_figures
 
 from . import output, session
 from .text import finding, literal
@@ -21,8 +23,8 @@ def warn_of_confounding(study: Study) -> None:
 def show(study: Study) -> None:
     data, cache = study.data, session.workspace().cache
     with st.spinner("Checking the samples"):
-        checked = steps.quality(cache, data, study.preparation).samples
-        groups = steps.near_duplicates(cache, data)
+        checked = data_steps.quality(cache, study).samples
+        groups = data_steps.near_duplicates(cache, data)
     ids = data.samples.index
     concerns = pd.DataFrame(
         {
@@ -45,11 +47,11 @@ def show(study: Study) -> None:
             "They stay in one fold unless a patient column says otherwise."
         )
         output.table(pd.DataFrame({"Near-duplicates": alike}), data, "Near-duplicates")
-    output.figure(figures.distributions(cache, study), data, "Distributions")
+    output.figure(data_figures.distributions(cache, study), data, "Distributions")
 
     left, right = st.columns(2, gap="large")
     with left:
-        output.figure(figures.pca(cache, study, False), data, "PCA by class")
+        output.figure(data_figures.pca(cache, study, False), data, "PCA by class")
     if not study.batch:
         right.caption(
             "To check for batch effects, choose a batch column in the sidebar, "
@@ -57,7 +59,7 @@ def show(study: Study) -> None:
         )
         return
     with right:
-        output.figure(figures.pca(cache, study, True), data, "PCA by batch")
+        output.figure(data_figures.pca(cache, study, True), data, "PCA by batch")
     if study.label:
         found = confounding(study.labels, data.labels(study.batch))
         st.markdown("**Class against batch**")

@@ -1,6 +1,7 @@
 """The visitor's workspace, and what this browser tab has selected in it."""
 
 import secrets
+from typing import Literal, TypedDict
 
 import streamlit as st
 
@@ -52,3 +53,13 @@ def study() -> Study | None:
 def key(name: str, selected: Study) -> str:
     """A widget key for a choice that makes sense for these data only."""
     return f"{name}_{selected.data.fingerprint[:16]}"
+
+
+class Remembered(TypedDict):
+    key: str
+    persist_state: Literal["session"]
+
+
+def remembered(key: str) -> Remembered:
+    """The keywords that make a widget keep its value, which must be plain data."""
+    return Remembered(key=key, persist_state="session")

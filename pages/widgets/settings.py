@@ -5,16 +5,16 @@ from typing import TypeVar
 import streamlit as st
 
 from core.genetic import GeneticSettings, SearchSettings
-from core.workspace.steps import Design
+from core.workspace.steps.accuracy import Design
+
+from . import session
 
 N = TypeVar("N", int, float)
 
 
 def number(label: str, low: N, high: N, default: N, key: str, help: str | None = None) -> N:
     step = 1 if isinstance(default, int) else 0.05
-    value = st.number_input(
-        label, low, high, default, step, key=key, help=help, persist_state="session"
-    )
+    value = st.number_input(label, low, high, default, step, help=help, **session.remembered(key))
     return type(default)(value)
 
 

@@ -1,0 +1,55 @@
+"""Findings on a data set and its quality."""
+
+from ...expression import Preparation
+from ...text import counted, series
+from ...validation import Confounding
+from ...validation.duplicates import FEWEST_FEATURES
+
+
+def preparation_finding(settled: Preparation, features: int, kept: int, flattened: int) -> str:
+    """What was done to the values, given settings with nothing left open."""
+    steps = {
+        "scaled to counts per million": settled.per_million,
+        f"floored at {settled.floor or 0:g}": settled.floor is not None,
+        f"capped at {settled.ceiling or 0:g}": settled.ceiling is not None,
+        "logged to base 2": settled.log,
+        "quantile normalised": settled.quantile,
+    }
+    taken = [step for step, is_taken in steps.items() if is_taken]
+    sentences = [f"The values are {series(taken) if taken else 'used as they are'}."]
+    if settled.scale == "logged":
+        sentences.append("They are logged or normalised already, so no log is taken.")
+    if flattened:
+        sentences.append(f"That leaves {counted(flattened, 'feature')} with no variation.")
+    if kept < features:
+        sentences.append(f"{kept:,} of {features:,} features are kept.")
+    return " ".join(sentences)
+
+
+def quality_finding(concerns: int, duplicate_groups: int, features: int) -> str:
+    found = [
+        *([f"{counted(concerns, 'sample')} that may be faulty"] if concerns else []),
+        *([f"{counted(duplicate_groups, 'group')} of near-duplicates"] if duplicate_groups else []),
+    ]
+    finding = "No sample stands out."
+    if found:
+        finding = (
+            f"The checks found {series(found)}. To leave a sample out, untick it under Samples."
+        )
+    if features < FEWEST_FEATURES:
+        return f"{finding} There are too few features to recognise replicates."
+    return finding if duplicate_groups else f"{finding} None looks like a copy of another."
+
+
+def confounding_finding(found: Confounding) -> str:
+    if found.is_complete:
+        return (
+            "No batch holds more than one class, so a difference between the classes cannot be "
+            "told from a difference between the batches."
+        )
+    if found.is_present:
+        return (
+            f"The classes are spread unevenly over the batches (Cramér's V {found.strength:.2f}), "
+            "so part of any difference between them may come from the batches."
+        )
+    return "The classes are not clearly tied to the batches."

@@ -1,0 +1,40 @@
+"""Findings on genes and their probes."""
+
+from collections.abc import Sequence
+
+from ...genes import Probe, SearchResult
+from ...text import series
+
+
+def coverage_finding(probes: Sequence[Probe]) -> str:
+    guessed = sum(probe.guessed for probe in probes)
+    known = sum(probe.gene is not None for probe in probes) - guessed
+    if known + guessed == 0:
+        return "No feature could be matched to a gene. A platform file (GPL or .chip) can add them."
+    finding = (
+        f"Genes are known for {known:,} of {len(probes):,} features ({known / len(probes):.0%})"
+    )
+    if guessed:
+        finding += f", and guessed from the description for {guessed:,} more, which are marked “?”"
+    return f"{finding}."
+
+
+def search_finding(result: SearchResult) -> str:
+    hits = result.hits
+    if not result.genes:
+        if hits.empty:
+            return f"Nothing in this data resembles “{result.keyword}”."
+        return f"The nearest match to “{result.keyword}” is probe {hits['probe'].iloc[0]}."
+
+    (gene, kind), *others = result.genes.items()
+    probes = hits.loc[hits["gene"] == gene.symbol, "probe"]
+    sentences = [f"“{result.keyword}” is {kind.phrase} of {gene.symbol} ({gene.name})."]
+    if probes.empty:
+        sentences.append(f"No probe here is known to measure {gene.symbol}.")
+    else:
+        guessed = hits.loc[probes.index, "guessed"].all()
+        lead = "Going by the descriptions, it" if guessed else "It"
+        sentences.append(f"{lead} is measured by {series(probes)}.")
+    if others:
+        sentences.append(f"The name is also used for {series(g.symbol for g, _ in others)}.")
+    return " ".join(sentences)

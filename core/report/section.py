@@ -1,0 +1,21 @@
+"""One analysis as its user saw it, for the report."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from .exports import Figure
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    subject: str
+    """The name of the data set or abstracts that it is about."""
+    fingerprint: str | None
+    """That of the study when this was shown. None if it does not depend on a study."""
+    findings: tuple[str, ...]
+    caveats: tuple[str, ...]
+    methods: tuple[str, ...]
+    figures: dict[str, Figure]
+    tables: dict[str, pd.DataFrame]
