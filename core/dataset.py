@@ -32,6 +32,8 @@ class Dataset:
     a data set behind its fingerprint. `replace` gives a changed one.
     """
 
+    cached_by_fingerprint = True
+
     values: Floats
     name: str
     notes: tuple[str, ...]

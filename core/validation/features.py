@@ -12,6 +12,8 @@ from ..spectra import clean_spectra
 class FoldInput:
     """Data from which nothing has been learnt yet, and what each fold is to learn from it."""
 
+    cached_by_fingerprint = True
+
     data: Dataset
     preparation: Preparation = field(default_factory=Preparation)
     genes: Sequence[str] | None = None

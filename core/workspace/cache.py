@@ -12,8 +12,6 @@ import numpy as np
 import pandas as pd
 
 from ..dataset import Dataset
-from ..validation import FoldInput
-from .study import Study
 
 BUDGET_BYTES = 512 * 2**20
 
@@ -76,10 +74,12 @@ def step(function: Callable[Concatenate[Cache, P], R]) -> Callable[Concatenate[C
 def step_key(function: Callable[..., object], arguments: Iterable[object]) -> tuple[Any, ...]:
     """The step's name, then its settings, with each data set as its fingerprint."""
     name = f"{function.__module__.rpartition('.')[2]}.{function.__qualname__}"
-    return (
-        name,
-        *(a.fingerprint if isinstance(a, Dataset | Study | FoldInput) else a for a in arguments),
-    )
+    return (name, *map(_identity, arguments))
+
+
+def _identity(argument: Any) -> object:
+    by_content = getattr(argument, "cached_by_fingerprint", False)
+    return argument.fingerprint if by_content else argument
 
 
 def _freeze(result: object) -> int:

@@ -28,6 +28,8 @@ class Upload:
 class Study:
     """`whole` has every sample, and `data` those that are not excluded."""
 
+    cached_by_fingerprint = True
+
     whole: Dataset
     label: str | None = None
     group: str | None = None
