@@ -1,7 +1,8 @@
 """Human genes by any of their names, and the probes that measure them."""
 
+from ..readers.dictionaries import Gene
 from .annotation import Probe, annotate
-from .dictionary import Gene, GeneDictionary, NameKind
+from .dictionary import GeneDictionary, NameKind
 from .search import MEASURES, ProbeIndex, SearchResult
 
 __all__ = [

@@ -8,7 +8,8 @@ from functools import cache
 import pandas as pd
 
 from ..dataset import DESCRIPTION, SYMBOL
-from .dictionary import Gene, GeneDictionary, NameKind, bundled_rows
+from ..readers.dictionaries import Gene
+from .dictionary import GeneDictionary, NameKind, bundled_rows
 
 # Ids such as C1, F2 or P3 name genes by accident. Real gene ids nearly all do.
 SHARE_OF_IDS_THAT_NAME_GENES = 0.5

@@ -4,11 +4,11 @@ import csv
 import gzip
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 
 from ..data import FOLDER
+from ..readers.dictionaries import Gene
 from ..text import filter_symbols, words
 
 _ENSEMBL_VERSION = re.compile(r"(?<=^ensg\d{11})\.\d+$")
@@ -27,22 +27,6 @@ class NameKind(IntEnum):
     def phrase(self) -> str:
         article = ("the", "a", "the", "an", "a")[self]
         return f"{article} {self.name.replace('_', ' ').lower()}"
-
-
-@dataclass(frozen=True, slots=True)
-class Gene:
-    symbol: str
-    name: str = ""
-    former_symbols: tuple[str, ...] = ()
-    aliases: tuple[str, ...] = ()
-    entrez_id: str = ""
-    database_ids: tuple[str, ...] = ()
-    pubmed_links: int = 0
-
-    @property
-    def synonyms(self) -> tuple[str, ...]:
-        names = (self.symbol, *self.former_symbols, *self.aliases, self.name)
-        return tuple(filter(None, dict.fromkeys(names)))
 
 
 class GeneDictionary:

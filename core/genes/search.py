@@ -11,8 +11,9 @@ from rapidfuzz.distance import Jaro
 
 from ..dataset import Dataset, Floats
 from ..errors import InputError
+from ..readers.dictionaries import Gene
 from .annotation import annotate
-from .dictionary import Gene, GeneDictionary, NameKind
+from .dictionary import GeneDictionary, NameKind
 from .similarity import ContextSimilarity
 
 MEASURES = ("cosine", "jaro")

@@ -1,0 +1,100 @@
+import gzip
+
+import pytest
+
+from core.errors import InputError
+from core.readers import File
+from core.readers.dictionaries import read_dictionary
+
+MOUSE = (
+    "#tax_id\tGeneID\tSymbol\tLocusTag\tSynonyms\tdbXrefs\tdescription\tOther_designations\n"
+    "10090\t22059\tTrp53\t-\tTp53|bbl|p53\tEnsembl:ENSMUSG00000059552\t"
+    "transformation related protein 53\tcellular tumor antigen p53\n"
+    "10090\t1\tNEWENTRY\t-\t-\t-\t-\t-\n"
+)
+UNIPROT = (
+    "Entry\tProtein names\tGene Names\tOrganism\n"
+    "P20020\tCalcium pump 1 (EC 7.2.2.10) (Ca(2+) pump (type 1)) [Cleaved into: Tail (T)]\t"
+    "ATP2B1 PMCA1\tHomo sapiens (Human)\n"
+)
+
+
+def start_of(path, rows):
+    with gzip.open(path) as lines:
+        return File(path.name, b"".join(next(lines) for _ in range(rows)))
+
+
+def by_symbol(path):
+    return {gene.symbol: gene for gene in read_dictionary(path)}
+
+
+def test_swiss_prot_entries_give_gene_and_protein_names(shared):
+    genes = read_dictionary(shared / "dictionaries/swissprot_emboss_seq.dat.gz")
+    assert len(genes) == 100
+    assert genes[0].synonyms[:4] == ("CRU4", "CRA1", "At5g44120", "MLN1.4")
+    assert "AtCRU4" in genes[0].other_names
+    assert not any("alpha chain" in name for name in genes[0].synonyms)
+    assert (genes[0].entrez_id, genes[0].species) == ("834435", "Arabidopsis thaliana")
+
+
+@pytest.mark.parametrize(
+    ("name", "symbol", "synonyms"),
+    [
+        ("swissprot_human_uniprot-all.tab.gz", "MAPK3", {"ERK1", "ERK-1", "MAP kinase 3"}),
+        ("uniprot_new_headers_500.tsv.gz", "BLTP3B", {"SHIP164", "UHRF1-binding protein 1-like"}),
+        ("Homo_sapiens.gene_info.gz", "A2M", {"CPAMD5", "alpha-2-M"}),
+        ("hgnc_complete_set.txt.gz", "A1BG-AS1", {"NCRNA00181", "non-protein coding RNA 181"}),
+    ],
+)
+def test_real_tables(shared, name, symbol, synonyms):
+    genes = read_dictionary(start_of(shared / "dictionaries" / name, 101))
+    assert len(genes) == 100
+    assert synonyms <= set(next(gene for gene in genes if gene.symbol == symbol).synonyms)
+
+
+def test_nested_brackets_are_one_name_and_enzyme_numbers_none():
+    (gene,) = read_dictionary(File("u.tsv", UNIPROT.encode()))
+    assert gene.synonyms == ("ATP2B1", "PMCA1", "Calcium pump 1", "Ca(2+) pump (type 1)")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        MOUSE.encode(),
+        MOUSE.replace("\n", "\r\n").encode("utf-16"),
+        ("Mouse genes\n\n" + MOUSE.replace("\t", ";")).encode("utf-8-sig"),
+        gzip.compress(MOUSE.replace("\t", ",").encode()),
+    ],
+)
+def test_gene_info_of_another_species_however_it_is_saved(saved):
+    (gene,) = read_dictionary(File("mouse", saved))
+    assert gene.label == "Trp53 (Mus musculus)"
+    assert gene.aliases == ("Tp53", "bbl", "p53")
+    assert gene.database_ids == ("ENSMUSG00000059552",)
+
+
+def test_trembl_names_lose_their_evidence_tags():
+    entry = (
+        "ID   K7PPA8_HUMAN            Unreviewed;       393 AA.\nAC   K7PPA8;\n"
+        "DE   SubName: Full=Tumor antigen p53 {ECO:0000313|EMBL:AFN61604.1};\n"
+        "GN   Name=TP53 {ECO:0000313|EMBL:AFN61604.1,\nGN   ECO:0000313|Ensembl:ENSP1};\n"
+        "OS   Homo sapiens (Human).\n//\n"
+    )
+    assert by_symbol(File("t.dat", entry.encode()))["TP53"].synonyms == (
+        "TP53",
+        "Tumor antigen p53",
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("gene,value\nTP53,1\n", "no gene dictionary"),
+        (MOUSE.splitlines()[0], "lists no genes"),
+        ("ID   X_HUMAN   Reviewed;   3 AA.\nAC   P1;\n", "cut short"),
+        (MOUSE + "1\t2\t3\t4\t5\t6\t7\t8\t9\n", "row 4 has 9 cells"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_dictionary(File("genes.txt", content.encode()))
