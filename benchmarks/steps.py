@@ -10,6 +10,7 @@ from markerlab.core.examples import load_example
 from markerlab.core.genes import GeneDictionary
 from markerlab.core.genes.dictionary import bundled_rows
 from markerlab.core.genetic import GeneticSettings
+from markerlab.core.validation import Design
 from markerlab.core.workspace import Cache, Study
 from markerlab.core.workspace.steps import accuracy as accuracy_steps
 from markerlab.core.workspace.steps import clustering as clustering_steps
@@ -31,7 +32,7 @@ def large_table(samples=500, features=40_000):
 
 
 def time_steps(data):
-    study, cache, design = Study.of(data), Cache(2**33), accuracy_steps.Design("class", repeats=1)
+    study, cache, design = Study.of(data), Cache(2**33), Design("class", repeats=1)
     prepared = (cache, data, study.preparation)
     work = {
         "Prepare": lambda: data_steps.prepared(*prepared),

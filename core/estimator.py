@@ -22,6 +22,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Samples x classes. The highest score wins, and on a tie the first class."""
         raise NotImplementedError
 
+    def _graded(self, values: Floats) -> Floats:
+        """Like `_score`, for a classifier whose own scores are only votes."""
+        return self._score(values)
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         values, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
@@ -34,6 +38,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         predicted: NDArray[Any] = self.classes_[winners]
         return predicted
 
+    def class_scores(self, X: ArrayLike) -> Floats:
+        """Samples x classes, higher for likelier. They rank samples, and are no probabilities."""
+        check_is_fitted(self)
+        return self._graded(validate_data(self, X, reset=False, dtype=np.float64))
+
     def _checked_scores(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         return self._score(validate_data(self, X, reset=False, dtype=np.float64))
@@ -45,3 +54,13 @@ def class_means(values: Floats, codes: Integers) -> Floats:
     shares = members / members.sum(axis=1, keepdims=True)
     means: Floats = shares.astype(values.dtype) @ values
     return means
+
+
+def nearness(distances: Floats, codes: Integers, classes: int) -> Floats:
+    """From samples x exemplars to samples x classes: minus each class's share of the distance."""
+    farthest = distances.max(initial=0)
+    nearest = np.column_stack(
+        [distances.min(axis=1, where=codes == code, initial=farthest) for code in range(classes)]
+    )
+    shares: Floats = nearest / np.maximum(nearest.sum(axis=1, keepdims=True), 1e-300)
+    return -shares

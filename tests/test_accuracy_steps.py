@@ -1,11 +1,11 @@
 from core.examples import load_example
-from core.validation import FoldInput
+from core.validation import Design, FeatureChoice, FoldInput
 from core.workspace import Cache
-from core.workspace.steps import accuracy as accuracy_steps
+from core.workspace.steps.accuracy_figures import Trial, comparison
 
 
 def test_one_more_method_reuses_the_folds_and_the_other_methods():
-    cache, data, design = Cache(), load_example("colon"), accuracy_steps.Design("class", repeats=1)
-    for methods in (["IBL"], ["IBL", "SVM"]):
-        accuracy_steps.comparison(cache, FoldInput(data), design, methods)
+    cache, source = Cache(), FoldInput(load_example("colon"))
+    for methods in (("IBL",), ("IBL", "SVM")):
+        comparison(cache, Trial(source, Design("class", repeats=1), methods, FeatureChoice()))
     assert (cache.computed["accuracy.fold_plan"], cache.computed["accuracy.predictions"]) == (1, 2)

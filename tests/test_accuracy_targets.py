@@ -5,7 +5,7 @@ import numpy as np
 from core.examples import load_example
 from core.genetic import GeneticClassifier
 from core.readers import read_dataset
-from core.validation import Comparison, FoldInput, compare, cross_validate, plan_folds
+from core.validation import Comparison, Design, FoldInput, compare, cross_validate, plan_folds
 
 
 def accuracy(data, method, **design):
@@ -30,7 +30,7 @@ def test_the_nested_ga_finds_nothing_in_shuffled_labels(ovarian):
     for seed in range(10):
         labels = np.random.default_rng(seed).permutation(ovarian.labels("class").to_numpy())
         data = ovarian.replace(samples=ovarian.samples.assign(shuffled=labels))
-        plan = plan_folds(data, "shuffled", folds=3, repeats=1, seed=seed)
+        plan = plan_folds(data, Design("shuffled", folds=3, repeats=1, seed=seed))
         result = Comparison(
             plan, cross_validate(FoldInput(data), plan, {"GA": GeneticClassifier(runs=2)})
         )

@@ -4,9 +4,9 @@ import pytest
 
 from core.genetic import GeneticSettings
 from core.report.exports import table_csv
+from core.validation import Design, FeatureChoice, FoldInput
 from core.workspace import Cache, Study
-from core.workspace.steps import accuracy as accuracy_steps
-from core.workspace.steps import data_figures
+from core.workspace.steps import accuracy_figures, data_figures
 from core.workspace.steps import genes as genes_steps
 from core.workspace.steps import genetic as genetic_steps
 
@@ -27,7 +27,10 @@ def test_no_text_runs_as_a_formula_and_numbers_stay_numbers():
 
 
 def test_every_other_figure_exports_with_the_datas_name(study):
-    cache, design = Cache(), accuracy_steps.Design("class", repeats=1)
+    cache, design = Cache(), Design("class", folds=2, repeats=1)
+    trial = accuracy_figures.Trial(
+        FoldInput(study.data), design, ("IBL", "Majority"), FeatureChoice()
+    )
     selection = genetic_steps.panels(cache, study.data, "class", GeneticSettings(5, 2), 0)
     for figure in (
         *data_figures.histograms(cache, study),
@@ -36,7 +39,10 @@ def test_every_other_figure_exports_with_the_datas_name(study):
         genes_steps.expression(cache, study, 3),
         genetic_steps.convergence(cache, study, selection, 0),
         genetic_steps.mean_spectra(cache, study, selection, 0, None),
-        accuracy_steps.accuracy(cache, study, design, ("IBL", "Majority"), "accuracy"),
-        accuracy_steps.confusion(cache, study, design, "IBL"),
+        accuracy_figures.intervals(cache, trial, "accuracy"),
+        accuracy_figures.confusion(cache, trial, "IBL"),
+        accuracy_figures.roc(cache, trial),
+        accuracy_figures.feature_curve(cache, trial),
+        accuracy_figures.permutation(cache, trial, "IBL", 3),
     ):
         assert "Simulated trial" in figure.export("svg").decode()

@@ -10,19 +10,21 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from core.errors import InputError
 from core.examples import load_example
-from core.validation import EACH_SAMPLE, FoldInput, compare, cross_validate, plan_folds
+from core.validation import EACH_SAMPLE, Design, FoldInput, compare, cross_validate, plan_folds
 from core.validation.metrics import exact_interval
 
 
 def test_the_summary_is_scikit_learns_scores_averaged_over_repeats():
     result = compare(load_example("colon"), "class", repeats=2)
     assert list(result.summary.index) == ["RBHCA", "NNGE", "IBL", "SVM", "Majority"]
-    for method, repeats in result.predictions.items():
+    for method, held_out in result.results.items():
         for name, score in (
             ("accuracy", accuracy_score),
             ("balanced_accuracy", balanced_accuracy_score),
         ):
-            expected = np.mean([score(result.plan.codes, predicted) for predicted in repeats])
+            expected = np.mean(
+                [score(result.plan.codes, predicted) for predicted in held_out.predicted]
+            )
             assert result.summary.loc[method, name] == pytest.approx(expected)
     assert result.confusion("Majority").to_numpy().tolist() == [[0, 22], [0, 40]]
 
@@ -47,7 +49,7 @@ def test_folds_hold_out_each_sample_once_and_never_part_a_patient(make_data, see
     rng = np.random.default_rng(seed)
     patients = np.r_[np.arange(8), rng.integers(15, size=22)]
     data = make_data(rng.normal(size=(30, 3)), label=np.arange(30) % 3, who=patients)
-    plan = plan_folds(data, "class", "who", folds, repeats=1, seed=seed)
+    plan = plan_folds(data, Design("class", "who", folds, repeats=1, seed=seed))
     splits = list(plan.splits())
     assert sorted(np.concatenate([test for _, _, test in splits])) == list(range(30))
     assert not any(set(patients[train]) & set(patients[test]) for _, train, test in splits)
@@ -83,7 +85,7 @@ class Spy(DummyClassifier):
 def test_a_held_out_value_never_reaches_the_imputation(make_data):
     values = np.c_[[np.nan, 1, 1, 1, 1, 1, 1, 90], np.arange(8)]
     data = make_data(values, label=np.arange(8) % 2)
-    cross_validate(FoldInput(data), plan_folds(data, "class", folds=4, repeats=3), {"spy": Spy()})
+    cross_validate(FoldInput(data), plan_folds(data, Design("class", folds=4)), {"spy": Spy()})
     without_the_high_value = [X for X in Spy.seen if X[0, 1] == 0 and X[-1, 1] != 7]
     assert without_the_high_value
     assert all(X[0, 0] == 1 for X in without_the_high_value)
@@ -91,11 +93,11 @@ def test_a_held_out_value_never_reaches_the_imputation(make_data):
 
 def test_samples_that_cannot_take_part_are_left_out_and_named(make_data):
     labels = ["a"] * 4 + ["b"] * 3 + ["lonely", None]
-    plan = plan_folds(make_data(np.random.default_rng(0).random((9, 3)), label=labels), "class")
-    assert (plan.classes, len(plan.rows), plan.folds) == (("a", "b"), 7, 4)
-    assert all(
-        word in " ".join(plan.notes) for word in ("'lonely'", "no class: 1 sample", "4 folds")
+    plan = plan_folds(
+        make_data(np.random.default_rng(0).random((9, 3)), label=labels), Design("class")
     )
+    assert (plan.classes, len(plan.rows), plan.folds) == (("a", "b"), 7, 4)
+    assert all(word in " ".join(plan.notes) for word in ("'lonely'", "no class: 's8'", "4 folds"))
 
 
 @pytest.mark.parametrize(
@@ -115,14 +117,16 @@ def test_bad_requests_are_named(make_data, arguments, cause):
 
 def test_the_smallest_study_runs_with_every_method(make_data):
     data = make_data([[0, 1], [1, 0], [9, 8], [8, 9]], label=list("aabb"))
-    summary = compare(data, "class", methods=["RBHCA", "NNGE", "IBL", "GA", "SVM"]).summary
+    summary = compare(
+        data, "class", methods=["RBHCA", "NNGE", "IBL", "GA", "SVM", "t-test"]
+    ).summary
     assert (summary["accuracy"] == 1).all()
 
 
 def test_a_sample_with_no_values_is_left_out_and_unchecked_replicates_are_mentioned(make_data):
     values = np.random.default_rng(0).random((8, 3))
     values[2] = np.nan
-    plan = plan_folds(make_data(values, label=list("aaaabbbb")), "class")
+    plan = plan_folds(make_data(values, label=list("aaaabbbb")), Design("class"))
     assert 2 not in plan.rows
     assert all(words in " ".join(plan.notes) for words in ("no values: 's2'", "too few features"))
 
@@ -132,5 +136,5 @@ def test_triplicates_taken_for_one_patient_can_be_declared_independent(make_data
     values = rng.normal(size=(2, 100)).repeat(3, axis=0) + rng.normal(0, 0.1, (6, 100))
     data = make_data(values, label=list("aaabbb"))
     with pytest.raises(InputError, match="Near-duplicate samples were counted as one patient"):
-        plan_folds(data, "class")
-    assert plan_folds(data, "class", EACH_SAMPLE).patient_count == 6
+        plan_folds(data, Design("class"))
+    assert plan_folds(data, Design("class", EACH_SAMPLE)).patient_count == 6

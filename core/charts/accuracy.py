@@ -1,12 +1,12 @@
-"""Accuracy with its intervals, and confusion matrices."""
+"""Charts of validated accuracy."""
 
 import math
 
 import altair as alt
 import pandas as pd
 
-from ..validation import Comparison
-from .style import ACCENT, GREY, Chart, heading
+from ..validation import MAJORITY, METHODS, Comparison, Permutation
+from .style import ACCENT, CLASS_COLOURS, GREY, Chart, heading
 
 
 def accuracy_chart(comparison: Comparison, metric: str, data_name: str) -> Chart:
@@ -18,7 +18,7 @@ def accuracy_chart(comparison: Comparison, metric: str, data_name: str) -> Chart
     name = metric.replace("_", " ").capitalize()
     base = alt.Chart(rows.reset_index()).encode(
         y=alt.Y("method:N", title=None, sort=list(rows.index)).axis(labelFontSize=13),
-        color=alt.when(method="Majority").then(alt.value(GREY)).otherwise(alt.value(ACCENT)),
+        color=alt.when(method=MAJORITY).then(alt.value(GREY)).otherwise(alt.value(ACCENT)),
         tooltip=[
             "method:N",
             *(
@@ -27,7 +27,7 @@ def accuracy_chart(comparison: Comparison, metric: str, data_name: str) -> Chart
             ),
         ],
     )
-    scale = alt.Scale(domain=[math.floor(10 * rows["low"].min()) / 10, 1])
+    scale = alt.Scale(domain=[math.floor(10 * rows["low"].fillna(0).min()) / 10, 1])
     x = alt.X("x:Q", title=f"{name} on held-out samples", scale=scale).axis(format="%", tickCount=8)
     layers = [
         base.mark_rule(strokeWidth=3, opacity=0.5).encode(x="low:Q", x2="high:Q"),
@@ -36,11 +36,11 @@ def accuracy_chart(comparison: Comparison, metric: str, data_name: str) -> Chart
             x=x, text=alt.Text("x:Q", format=".1%")
         ),
     ]
-    if "Majority" in rows.index:
-        chance = alt.Chart(rows.loc[["Majority"]]).mark_rule(color=GREY, strokeDash=[4, 4])
+    if MAJORITY in rows.index:
+        chance = alt.Chart(rows.loc[[MAJORITY]]).mark_rule(color=GREY, strokeDash=[4, 4])
         layers.insert(0, chance.encode(x=x))
     subtitle = f"{data_name}; 95% intervals for {comparison.plan.patient_count:,} patients"
-    return alt.LayerChart(layer=layers, title=heading(name, subtitle), height=140 + 42 * len(rows))
+    return alt.LayerChart(layer=layers, title=heading(name, subtitle), height=130 + 36 * len(rows))
 
 
 def confusion_chart(comparison: Comparison, method: str, data_name: str) -> Chart:
@@ -62,3 +62,110 @@ def confusion_chart(comparison: Comparison, method: str, data_name: str) -> Char
         title=heading(method, data_name),
         height=140 + 40 * len(counts),
     )
+
+
+def roc_chart(comparison: Comparison, data_name: str) -> Chart:
+    auc = comparison.summary["auc"]
+    curves = pd.concat(
+        comparison.roc(method).assign(method=method, auc=auc[method]).reset_index()
+        for method in comparison.results
+    )
+    unit = alt.Scale(domain=[0, 1])
+    lines = (
+        alt.Chart(curves)
+        .mark_line(strokeWidth=2)
+        .encode(
+            x=alt.X("false_positive_rate:Q", title="1 - specificity", scale=unit).axis(
+                format="%", tickCount=5
+            ),
+            y=alt.Y("sensitivity:Q", title="Sensitivity", scale=unit).axis(format="%", tickCount=5),
+            order="index:Q",
+            color=_method_colour(curves),
+            tooltip=["method:N", alt.Tooltip("auc:Q", title="AUC", format=".3f")],
+        )
+    )
+    title = heading(f"ROC for detecting {comparison.positive}", data_name)
+    return alt.LayerChart(layer=[lines], title=title, height=380)
+
+
+def feature_count_chart(curve: pd.DataFrame, data_name: str) -> Chart:
+    counts = curve["features"].unique().tolist()
+    lines = (
+        alt.Chart(curve[["method", "features", "accuracy"]])
+        .mark_line(point=True)
+        .encode(
+            x=alt.X("features:Q", title="Features, chosen inside each fold")
+            .scale(type="log", nice=False)
+            .axis(values=counts),
+            y=alt.Y("accuracy:Q", title="Accuracy on held-out samples")
+            .scale(zero=False)
+            .axis(format="%"),
+            color=_method_colour(curve),
+            tooltip=["method:N", "features:Q", alt.Tooltip("accuracy:Q", format=".1%")],
+        )
+    )
+    title = heading("Accuracy against the number of features", data_name)
+    return alt.LayerChart(layer=[lines], title=title, height=420)
+
+
+def permutation_chart(result: Permutation, method: str, data_name: str) -> Chart:
+    x = alt.X("score:Q", title="Balanced accuracy").scale(domain=[0, 1]).axis(format="%")
+    bars = (
+        alt.Chart(pd.DataFrame({"score": result.shuffled}))
+        .mark_bar(color=GREY)
+        .encode(
+            x=x.bin(extent=[0, 1], step=0.02),
+            y=alt.Y("count():Q", title="Shuffles").axis(tickMinStep=1),
+        )
+    )
+    real = alt.Chart(pd.DataFrame({"score": [result.observed]})).encode(x=x)
+    layers = [
+        bars,
+        real.mark_rule(color=ACCENT, strokeWidth=3),
+        real.mark_text(text="Real classes", align="right", dx=-6, y=10, color=ACCENT, fontSize=13),
+    ]
+    return alt.LayerChart(
+        layer=layers, title=heading(f"{method} with shuffled classes", data_name), height=340
+    )
+
+
+def sizes_chart(table: pd.DataFrame) -> Chart:
+    sizes = table.drop_duplicates("data")[["data", "features", "samples"]]
+    sizes["label"] = [f"{f:,} x {s:,}" for f, s in sizes[["features", "samples"]].to_numpy()]
+    bars = alt.Chart(sizes).encode(
+        x=alt.X("data:N", title=None, sort=None).axis(labelAngle=0),
+        y=alt.Y("features:Q", title="Features"),
+    )
+    layers = [bars.mark_bar(color=GREY), bars.mark_text(dy=-8, color=GREY).encode(text="label:N")]
+    return alt.LayerChart(
+        layer=layers, title=heading("Data size", "Features x samples"), height=380
+    )
+
+
+def data_sets_chart(table: pd.DataFrame) -> Chart:
+    rows = table[["data", "method", "accuracy", "accuracy_low", "accuracy_high"]]
+    base = alt.Chart(rows).encode(
+        x=alt.X("data:N", title=None, sort=None).axis(labelAngle=0),
+        xOffset=alt.XOffset("method:N", sort=None),
+        tooltip=["data:N", "method:N", alt.Tooltip("accuracy:Q", format=".1%")],
+    )
+    y = (
+        alt.Y("accuracy:Q", title="Accuracy on held-out samples")
+        .scale(domain=[0, 1])
+        .axis(format="%")
+    )
+    layers = [
+        base.mark_bar().encode(y=y, color=_method_colour(rows)),
+        base.mark_rule(color=GREY, strokeWidth=2).encode(y="accuracy_low:Q", y2="accuracy_high:Q"),
+    ]
+    return alt.LayerChart(
+        layer=layers, title=heading("Accuracy by data set", "With 95% intervals"), height=380
+    )
+
+
+def _method_colour(rows: pd.DataFrame) -> alt.Color:
+    """A method has the same colour in every chart."""
+    colours = dict(zip(METHODS, CLASS_COLOURS, strict=False)) | {MAJORITY: GREY}
+    shown = rows["method"].unique().tolist()
+    scale = alt.Scale(domain=shown, range=[colours.get(method, ACCENT) for method in shown])
+    return alt.Color("method:N", title=None, scale=scale)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..dataset import Floats, Integers
 from ..errors import InputError
-from ..estimator import Classifier
+from ..estimator import Classifier, nearness
 
 ROUNDING = 1e-12
 
@@ -25,15 +25,26 @@ class IBL(Classifier):
             raise InputError(f"IBL needs at least 1 neighbour, not k={self.k}.")
         self.instances_, self.codes_ = values.copy(), codes
         self.low_, self.high_ = values.min(axis=0), values.max(axis=0)
+        self.size_ = len(codes)
 
-    def _score(self, values: Floats) -> Floats:
-        k = min(self.k, len(self.codes_))
+    def _graded(self, values: Floats) -> Floats:
+        if self.k > 1:
+            return self._score(values)
+        return nearness(self._distances(values)[0].clip(min=0), self.codes_, len(self.classes_))
+
+    def _distances(self, values: Floats) -> tuple[Floats, Floats, Floats]:
+        """Squared distances, to within rounding; and each query's lowest values and ranges."""
         lows = np.minimum(values, self.low_)
         ranges = np.maximum(values, self.high_) - lows
         ranges[ranges == 0] = 1
-        # Squared distances, less each query's own term, which does not change their order.
-        shifted, weights = self.instances_ - self.low_, ranges**-2.0
-        rough = weights @ (shifted**2).T - 2 * (weights * (values - self.low_)) @ shifted.T
+        shifted, queries, weights = self.instances_ - self.low_, values - self.low_, 1 / ranges**2
+        pulls = weights * queries
+        own = np.einsum("ij,ij->i", pulls, queries)[:, None]
+        return weights @ (shifted**2).T - 2 * pulls @ shifted.T + own, lows, ranges
+
+    def _score(self, values: Floats) -> Floats:
+        k = min(self.k, len(self.codes_))
+        rough, lows, ranges = self._distances(values)
         voters = rough <= np.partition(rough, k - 1, axis=1)[:, [k - 1]] + ROUNDING * lows.shape[1]
 
         # Matrix products cannot settle a near tie, so those few are measured directly.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from ..dataset import Floats, Integers
-from ..estimator import Classifier
+from ..estimator import Classifier, nearness
 from ..progress import Progress
 
 BINS = 5
@@ -53,12 +53,18 @@ class NNGE(Classifier):
                 self.progress(sample / len(values))
         self.boxes_ = learner.boxes
         self.weights_ = learner.weights(len(values))
+        self.codes_, self.size_ = np.array([box.code for box in self.boxes_]), len(self.boxes_)
 
     def _score(self, values: Floats) -> Floats:
-        distances = np.array([box.distances(values, self.weights_) for box in self.boxes_])
-        codes = np.array([box.code for box in self.boxes_])
-        winners: Floats = np.eye(len(self.classes_))[codes[distances.argmin(axis=0)]]
+        nearest = self._distances(values).argmin(axis=1)
+        winners: Floats = np.eye(len(self.classes_))[self.codes_[nearest]]
         return winners
+
+    def _graded(self, values: Floats) -> Floats:
+        return nearness(self._distances(values), self.codes_, len(self.classes_))
+
+    def _distances(self, values: Floats) -> Floats:
+        return np.column_stack([box.distances(values, self.weights_) for box in self.boxes_])
 
 
 class _Learner:

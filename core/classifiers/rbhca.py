@@ -41,6 +41,7 @@ class RBHCA(Classifier):
             # The mean cosine to a cluster's members is the dot product with their mean.
             centres = [np.array([points[m].mean(axis=0) for m in own]) for own in clusters]
             self.models_.append((space, centres))
+        self.size_ = sum(len(own) for _, centres in self.models_ for own in centres)
 
     def _clusters(self, points: Floats, codes: Integers) -> list[list[Integers]]:
         """For each class, the members of the clusters in which it is the commonest."""

@@ -1,21 +1,31 @@
 """Honest accuracy. This is the only code that splits samples into training and test."""
 
-from .comparison import Comparison, compare
+from .comparison import Comparison, by_feature_count, compare, predict_unlabelled
 from .confounding import Confounding, confounding
-from .crossvalidation import cross_validate
+from .crossvalidation import HeldOut, cross_validate
+from .design import SCHEMES, Design, FeatureChoice
 from .duplicates import near_duplicate_groups
 from .features import FoldInput
-from .folds import EACH_SAMPLE, FoldPlan, find_patients, patient_column, plan_folds
-from .methods import DEFAULT_METHODS, METHODS, make_method
+from .folds import FoldPlan, plan_folds
+from .methods import DEFAULT_METHODS, MAJORITY, METHODS, make_method
+from .patients import EACH_SAMPLE, find_patients, patient_column
+from .permutation import Permutation, shuffle_labels
 
 __all__ = [
     "DEFAULT_METHODS",
     "EACH_SAMPLE",
+    "MAJORITY",
     "METHODS",
+    "SCHEMES",
     "Comparison",
     "Confounding",
+    "Design",
+    "FeatureChoice",
     "FoldInput",
     "FoldPlan",
+    "HeldOut",
+    "Permutation",
+    "by_feature_count",
     "compare",
     "confounding",
     "cross_validate",
@@ -24,4 +34,6 @@ __all__ = [
     "near_duplicate_groups",
     "patient_column",
     "plan_folds",
+    "predict_unlabelled",
+    "shuffle_labels",
 ]

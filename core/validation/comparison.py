@@ -1,42 +1,75 @@
 """Several classifiers on the same folds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
+import numpy as np
 import pandas as pd
-from sklearn.metrics import confusion_matrix
 
-from ..dataset import Dataset, Integers
+from ..dataset import Dataset
 from ..expression import Preparation
 from ..progress import Progress
-from .crossvalidation import cross_validate
+from .crossvalidation import HeldOut, cross_validate, run_fold, run_folds
+from .design import Design, FeatureChoice
 from .features import FoldInput
 from .folds import FoldPlan, plan_folds
 from .methods import DEFAULT_METHODS, make_method
-from .metrics import score
+from .metrics import likely_positive, roc, score
+from .paired import paired_tests
+from .selection import fair_choice
+
+FEATURE_COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Each method's held-out predictions, and the plan of folds that they came from."""
+    """Each method's held-out answers, and the plan of folds that they came from."""
 
     plan: FoldPlan
-    predictions: dict[str, Integers]
+    results: dict[str, HeldOut]
+    positive_class: str | None = None
+
+    @property
+    def positive(self) -> str:
+        """The class that sensitivity, specificity and AUC are about."""
+        return self.positive_class or likely_positive(self.plan)
 
     @property
     def summary(self) -> pd.DataFrame:
-        """By method: `accuracy` and `balanced_accuracy`, each with a 95% `_low` and `_high`."""
-        scores = {name: score(self.plan, predicted) for name, predicted in self.predictions.items()}
+        """By method: `accuracy`, `balanced_accuracy`, `sensitivity` and `specificity`, each with
+        a 95% `_low` and `_high`; `auc`; `seconds` a fold; and the model's `size`.
+        """
+        return self._summary.copy()
+
+    @cached_property
+    def _summary(self) -> pd.DataFrame:
+        scores = {name: score(self.plan, r, self.positive) for name, r in self.results.items()}
         return pd.DataFrame.from_dict(scores, orient="index").rename_axis("method")
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        """See `paired_tests`."""
+        return paired_tests(self.plan, self.results)
+
+    def roc(self, method: str) -> pd.DataFrame:
+        return roc(self.plan, self.results[method], self.positive)
 
     def confusion(self, method: str) -> pd.DataFrame:
         """Samples by true class (rows) and predicted class, averaged over repeats."""
-        repeats = self.predictions[method]
-        counts = sum(confusion_matrix(self.plan.codes, predicted) for predicted in repeats)
-        classes = pd.Index(self.plan.classes)
+        predicted, classes = self.results[method].predicted, pd.Index(self.plan.classes)
+        cells = self.plan.codes[self.plan.tested] * len(classes) + predicted
+        counts = np.bincount(cells.ravel(), minlength=len(classes) ** 2).reshape(len(classes), -1)
         return pd.DataFrame(
-            counts / len(repeats), classes.rename("true"), classes.rename("predicted")
+            counts / len(predicted), classes.rename("true"), classes.rename("predicted")
         )
+
+    def error_rates(self) -> pd.DataFrame:
+        """For each tested row of the data and each method, the share of repeats that missed."""
+        truth = self.plan.codes[self.plan.tested]
+        rates = {name: (r.predicted != truth).mean(axis=0) for name, r in self.results.items()}
+        return pd.DataFrame(rates, self.plan.rows[self.plan.tested])
 
 
 def compare(
@@ -48,15 +81,59 @@ def compare(
     folds: int = 10,
     repeats: int = 3,
     seed: int = 0,
+    scheme: str = "folds",
+    by: str | None = None,
+    test: str | None = None,
+    features: FeatureChoice | None = None,
     preparation: Preparation | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Cross-validates `methods` on the same stratified folds, which keep each patient whole.
+    """Validates `methods` on the same folds, which keep each patient whole.
 
-    `label` and `group` name columns of `data.samples`. See `find_patients` for who counts as a
-    patient without `group`. Raw spectra are cleaned first.
+    `label`, `group` and `by` name columns of `data.samples`. See `Design` for the schemes, and
+    `find_patients` for who counts as a patient without `group`.
     """
     classifiers = {name: make_method(name) for name in methods or DEFAULT_METHODS}
     source = FoldInput.of(data, preparation)
-    plan = plan_folds(source.data, label, group, folds, repeats, seed)
-    return Comparison(plan, cross_validate(source, plan, classifiers, progress))
+    plan = plan_folds(source.data, Design(label, group, folds, repeats, seed, scheme, by, test))
+    return Comparison(plan, cross_validate(source, plan, classifiers, progress, features))
+
+
+def by_feature_count(
+    source: FoldInput,
+    plan: FoldPlan,
+    classifiers: Mapping[str, Any],
+    counts: Iterable[int] = FEATURE_COUNTS,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """The summary's columns for each `method` on each number of `features`, chosen in the fold."""
+    most = source.learn(plan.rows, plan.rows[:1])[0].shape[1]
+    entries = {
+        (name, count): (classifier, FeatureChoice(count))
+        for count in sorted({min(count, most) for count in counts})
+        for name, classifier in classifiers.items()
+    }
+    return pd.DataFrame(
+        {"method": name, "features": count, **score(plan, result, likely_positive(plan))}
+        for (name, count), result in run_folds(source, plan, entries, progress).items()
+    )
+
+
+def predict_unlabelled(
+    source: FoldInput,
+    plan: FoldPlan,
+    classifiers: Mapping[str, Any],
+    progress: Progress | None = None,
+    features: FeatureChoice | None = None,
+) -> pd.DataFrame:
+    """By row of the data and method, the class of each sample that has values but no class."""
+    data = source.data
+    has_values = ~np.isnan(data.values).all(axis=1)
+    rows = np.flatnonzero(data.labels(plan.design.label).isna().to_numpy() & has_values)
+    if not len(rows):
+        return pd.DataFrame(columns=list(classifiers))
+    choice = fair_choice(source, plan, features or FeatureChoice())
+    task = np.arange(len(plan.rows)), rows, np.random.SeedSequence(plan.design.seed)
+    answers = run_fold(source, plan, [(c, choice) for c in classifiers.values()], task, progress)
+    calls = np.array(plan.classes)[np.column_stack([answer.predicted for answer in answers])]
+    return pd.DataFrame(calls, rows, list(classifiers))

@@ -1,46 +1,127 @@
 """Running classifiers through a plan of folds."""
 
-from collections.abc import Mapping
-from typing import Any
+import time
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 
-from ..dataset import Integers
+from ..dataset import Floats, Integers
 from ..errors import InputError
+from ..parallel import fan_out
 from ..progress import Progress, portion
+from .design import FeatureChoice
 from .features import FoldInput
 from .folds import FoldPlan
+from .selection import FoldFeatures, fair_choice
+
+K = TypeVar("K", bound=Hashable)
+Entry = tuple[Any, FeatureChoice]
+"""An unfitted classifier, and the features that it gets."""
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """One classifier's answers, with a row for each repeat and a column for each tested sample."""
+
+    predicted: Integers
+    """As indices of the plan's classes."""
+    margins: Floats
+    """For each class, on a last axis: by how much its score beats the best other."""
+    seconds: float
+    """Processor time to learn and predict one fold, on average."""
+    size: float
+    """The fitted model's `size_`, on average. NaN if it has none."""
 
 
 def cross_validate(
     source: FoldInput,
     plan: FoldPlan,
-    classifiers: Mapping[str, Any],
+    classifiers: Mapping[K, Any],
     progress: Progress | None = None,
-) -> dict[str, Integers]:
-    """Each classifier's held-out predictions, repeats x samples, as indices of `plan.classes`.
+    features: FeatureChoice | None = None,
+) -> dict[K, HeldOut]:
+    """The preprocessing, the features and every classifier are learnt afresh in each fold."""
+    choice = fair_choice(source, plan, features or FeatureChoice())
+    entries = {name: (classifier, choice) for name, classifier in classifiers.items()}
+    return run_folds(source, plan, entries, progress)
 
-    The preprocessing and every classifier are fitted afresh on each fold's training samples.
-    """
-    data = source.data
-    if plan.fingerprint != data.fingerprint:
-        raise InputError(f"These folds were planned for other data than {data.name}.")
-    predictions = {name: np.empty_like(plan.assignments) for name in classifiers}
+
+def run_folds(
+    source: FoldInput, plan: FoldPlan, entries: Mapping[K, Entry], progress: Progress | None
+) -> dict[K, HeldOut]:
+    """Like `cross_validate`, with features for each classifier, taken as they are given."""
+    if plan.fingerprint != source.data.fingerprint:
+        raise InputError(f"These folds were planned for other data than {source.data.name}.")
     splits = list(plan.splits())
-    for number, (repeat, train, test) in enumerate(splits):
-        training, held_out = source.learn(plan.rows[train], plan.rows[test])
-        # With one seed for all folds, one lucky start would colour the whole figure.
-        seed = int(np.random.SeedSequence([plan.seed, number]).generate_state(1)[0])
-        report = portion(progress, number, len(splits))
-        for place, (name, classifier) in enumerate(classifiers.items()):
-            own_report = portion(report, place, len(classifiers))
-            fresh = _copy_with(classifier, random_state=seed, progress=own_report)
-            predictions[name][repeat, test] = fresh.fit(training, plan.codes[train]).predict(
-                held_out
-            )
-        report(1)
-    return predictions
+    # With one seed for all folds, one lucky start would colour the whole figure.
+    tasks = [
+        (train, plan.rows[test], np.random.SeedSequence([plan.design.seed, number]))
+        for number, (_, train, test) in enumerate(splits)
+    ]
+    folds = fan_out(partial(run_fold, source, plan, list(entries.values())), tasks, progress)
+    order = np.argsort(np.concatenate([r * len(plan.rows) + test for r, _, test in splits]))
+    shape = len(plan.assignments), len(plan.tested)
+    return {
+        name: HeldOut(
+            np.concatenate([part.predicted for part in parts])[order].reshape(shape),
+            np.concatenate([part.margins for part in parts])[order].reshape(*shape, -1),
+            float(np.mean([part.seconds for part in parts])),
+            float(np.mean([part.size for part in parts])),
+        )
+        for name, parts in zip(entries, zip(*folds, strict=True), strict=True)
+    }
+
+
+def run_fold(
+    source: FoldInput,
+    plan: FoldPlan,
+    entries: Sequence[Entry],
+    task: tuple[Integers, Integers, np.random.SeedSequence],
+    progress: Progress | None,
+) -> list[HeldOut]:
+    """Learns from some positions of the plan, and answers for some rows of the data."""
+    train, rows, seed = task
+    codes, classes = plan.codes[train], len(plan.classes)
+    features = FoldFeatures(source, plan.rows[train], rows, codes)
+    answers = []
+    for place, (classifier, choice) in enumerate(entries):
+        if type(classifier) is DummyClassifier or len(set(codes)) == 1:
+            # Holding out one of two equal classes makes the other the commoner, which would
+            # score 0. So the commonest class is that of all samples that are learnt from.
+            known = plan.codes if plan.design.scheme != "split" and len(set(codes)) > 1 else codes
+            commonest = np.full(len(rows), np.bincount(known).argmax())
+            answers.append(HeldOut(commonest, np.zeros((len(rows), classes)), 0, np.nan))
+            continue
+        training, held_out = features.chosen(choice)
+        model = _copy_with(
+            classifier,
+            random_state=int(seed.generate_state(1)[0]),
+            progress=portion(progress, place, len(entries)),
+        )
+        start = time.thread_time()
+        predicted = model.fit(training, codes).predict(held_out)
+        seconds = time.thread_time() - start
+        margins = _margins(model, held_out, classes)
+        answers.append(HeldOut(predicted, margins, seconds, getattr(model, "size_", np.nan)))
+    return answers
+
+
+def _margins(model: Any, values: Floats, classes: int) -> Floats:
+    ways = ("class_scores", "decision_function", "predict_proba")
+    scores = next((getattr(model, way)(values) for way in ways if hasattr(model, way)), None)
+    if scores is None:
+        scores = (model.predict(values)[:, None] == model.classes_).astype(float)
+    scores = scores if scores.ndim == 2 else np.c_[-scores, scores]
+    second, best = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
+    # A class that this fold could not learn loses to all others.
+    margins = np.full((len(values), classes), np.finfo(np.float32).min, dtype=float)
+    margins[:, model.classes_] = scores - np.where(scores == best, second, best)
+    return margins
 
 
 def _copy_with(classifier: Any, **settings: object) -> Any:

@@ -1,32 +1,34 @@
 """Deciding which samples are held out together."""
 
+import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.random import RandomState
 from sklearn.model_selection import StratifiedGroupKFold
 
-from ..dataset import PATIENT, Dataset, Integers
+from ..dataset import Dataset, Integers
 from ..errors import InputError
-from ..text import counted, listed
-from .duplicates import FEWEST_FEATURES, exact_copies, merge_groupings, near_duplicate_groups
+from ..text import listed
+from .design import Design
+from .duplicates import FEWEST_FEATURES
+from .patients import EACH_SAMPLE, find_patients, patient_column
 
-EACH_SAMPLE = "One sample a patient"
-"""As a `group`, it declares that no two samples share a patient, however alike they are."""
+NEVER = -1
+"""The fold of a sample that is only learnt from."""
+_TEST_NAME = re.compile(r"test|valid|independent|hold.?out|held.?out", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
 class FoldPlan:
-    """Repeated stratified folds. Each array has one entry for each sample that takes part."""
+    """The folds of a design. Each array has one entry for each sample that takes part."""
 
     fingerprint: str
-    label: str
-    group: str | None
-    """The column that names the patients, or None if near-duplicates stand in for them."""
-    seed: int
+    design: Design
+    """Its `group` is the column that names the patients, or None if near-duplicates do."""
     rows: Integers
     classes: tuple[str, ...]
     codes: Integers
@@ -40,104 +42,149 @@ class FoldPlan:
         return int(self.assignments.max()) + 1
 
     @property
+    def tested(self) -> Integers:
+        return np.flatnonzero(self.assignments[0] != NEVER)
+
+    @property
     def patient_count(self) -> int:
-        return len(np.unique(self.patients))
+        """Of the tested samples."""
+        return len(np.unique(self.patients[self.tested]))
 
     def splits(self) -> Iterator[tuple[int, Integers, Integers]]:
         """The repeat, and the training and test positions, of every fold."""
         for repeat, assigned in enumerate(self.assignments):
-            for fold in np.unique(assigned):
-                yield repeat, np.flatnonzero(assigned != fold), np.flatnonzero(assigned == fold)
+            for fold in np.unique(assigned[assigned != NEVER]):
+                test = np.flatnonzero(assigned == fold)
+                # A patient can lie on both sides of a given split, or in two batches.
+                yield repeat, np.flatnonzero(~np.isin(self.patients, self.patients[test])), test
+
+    def relabelled(self, codes: Integers, rng: RandomState) -> "FoldPlan":
+        """One repeat of this design, had the samples had other classes."""
+        assigned = self.assignments[0]
+        if self.design.scheme == "folds":
+            assigned = _deal(codes, self.patients, self.folds, rng)
+        return replace(self, codes=codes, assignments=assigned[None])
 
 
-def plan_folds(
-    data: Dataset,
-    label: str,
-    group: str | None = None,
-    folds: int = 10,
-    repeats: int = 3,
-    seed: int = 0,
-    patients: Integers | None = None,
-) -> FoldPlan:
-    """Folds that never part a patient's samples.
+def plan_folds(data: Dataset, design: Design, patients: Integers | None = None) -> FoldPlan:
+    """Folds that never learn from a patient whom they test.
 
     `patients` is the result of `find_patients`, if it is at hand. Samples with no class, and
     classes from a single patient, are left out.
     """
-    if folds < 2 or repeats < 1:
-        raise InputError("Cross-validation needs at least 2 folds and 1 repeat.")
-    group = patient_column(data, group)
-    is_empty = np.asarray(np.isnan(data.values).all(axis=1))
-    labels = data.labels(label).reset_index(drop=True).mask(is_empty)
-    patients = find_patients(data, group) if patients is None else patients
-    patients_in_class = pd.Series(patients).groupby(labels).nunique()
-    classes = tuple(patients_in_class.index[patients_in_class >= 2])
-    if len(classes) < 2:
-        found = ", ".join(f"{name} ({n})" for name, n in patients_in_class.head(8).items())
+    design = replace(design, group=patient_column(data, design.group))
+    patients = find_patients(data, design.group) if patients is None else patients
+    labels, notes = _usable_labels(data, design, patients)
+    classes = tuple(sorted(labels.unique()))
+    rows = labels.index.to_numpy()
+    codes = pd.Index(classes).get_indexer(pd.Index(labels))
+    patients = pd.factorize(patients[rows])[0]
+
+    if design.scheme == "folds":
+        # With more folds than this, holding a patient out tilts the training set against its class.
+        folds = min(design.folds, int(pd.Series(patients).groupby(codes).nunique().max()))
+        if folds < design.folds:
+            notes.append(f"No class has over {folds} patients, so there are {folds} folds.")
+        rng = RandomState(design.seed)
+        assigned = [_deal(codes, patients, folds, rng) for _ in range(design.repeats)]
+    elif design.scheme == "leave-one-out":
+        assigned = [patients]
+    else:
+        parts = data.labels(str(design.by)).iloc[rows]
+        if design.scheme == "split":
+            design = replace(design, test=_test_part(design, parts.unique()))
+            assigned = [np.where(parts == design.test, 0, NEVER)]
+        else:
+            assigned = [pd.factorize(parts)[0]]
+    plan = FoldPlan(
+        data.fingerprint, design, rows, classes, codes, patients, np.array(assigned), ()
+    )
+    if design.scheme in ("split", "batch"):
+        notes += _check_given_folds(plan, parts)
+    return replace(plan, notes=tuple(notes))
+
+
+def likely_test_part(names: Iterable[str]) -> str | None:
+    """The one entry of a column that reads like 'test', if there is just one."""
+    likely = [name for name in names if _TEST_NAME.search(name)]
+    return likely[0] if len(likely) == 1 else None
+
+
+def _test_part(design: Design, names: Iterable[str]) -> str:
+    test = design.test or likely_test_part(names)
+    if test is None or test not in names:
+        raise InputError(
+            f"Say which entry of column '{design.by}' marks the test samples: {listed(names)}."
+        )
+    return test
+
+
+def _usable_labels(
+    data: Dataset, design: Design, patients: Integers
+) -> tuple["pd.Series[str]", list[str]]:
+    """The classes of the samples that can take part, by row, and why the others cannot."""
+    labels, notes = data.labels(design.label).reset_index(drop=True), []
+    has_values = ~np.asarray(np.isnan(data.values).all(axis=1))
+    needed = {"class": labels.notna().to_numpy(), "values": has_values}
+    if design.by and design.scheme in ("split", "batch"):
+        needed[f"entry in '{design.by}'"] = data.labels(design.by).notna().to_numpy()
+    for what, has in needed.items():
+        if not has.all():
+            notes.append(f"Left out for having no {what}: {listed(data.samples.index[~has])}.")
+            labels = labels.where(has)
+
+    sizes = pd.Series(patients).groupby(labels).nunique()
+    if (sizes >= 2).sum() < 2:
+        found = ", ".join(f"{name} ({n})" for name, n in sizes.head(8).items())
         advice = "Choose another class column."
-        if group is None and len(set(patients)) < len(patients):
+        if design.group is None and len(set(patients)) < len(patients):
             advice = (
                 "Near-duplicate samples were counted as one patient. If they are not replicates, "
                 f"choose a patient column, or '{EACH_SAMPLE}'."
             )
         raise InputError(
             f"{data.name}: accuracy needs two classes with at least 2 patients each. Patients "
-            f"per class in column '{label}': {found or 'none'}. {advice}"
+            f"per class in column '{design.label}': {found or 'none'}. {advice}"
         )
-
-    rows = np.flatnonzero(labels.isin(classes))
-    codes = pd.Index(classes).get_indexer(pd.Index(labels.iloc[rows]))
-    patients = pd.factorize(patients[rows])[0]
-    # With more folds than this, holding a patient out tilts the training set against its class.
-    possible = min(folds, int(patients_in_class.max()))
-    rng = RandomState(seed)
-    assignments = np.array([_assign(codes, patients, possible, rng) for _ in range(repeats)])
-
-    notes = [
+    notes += [
         f"Class '{name}' is left out: its one patient cannot be both learnt from and tested."
-        for name in patients_in_class.index[patients_in_class < 2]
+        for name in sizes.index[sizes < 2]
     ]
-    if unlabelled := int((labels.isna() & ~is_empty).sum()):
-        notes.append(f"Left out for having no class: {counted(unlabelled, 'sample')}.")
-    if is_empty.any():
-        notes.append(f"Left out for having no values: {listed(data.samples.index[is_empty])}.")
-    if group is None and data.values.shape[1] < FEWEST_FEATURES:
+    notes += [
+        f"Class '{name}' has 2 patients, so it is learnt from one, and its figures say little."
+        for name in sizes.index[sizes == 2]
+    ]
+    if design.group is None and data.values.shape[1] < FEWEST_FEATURES:
         notes.append(
             "There are too few features to recognise replicates. If there are any, this figure is "
             "too high until a patient column is chosen."
         )
-    if possible < folds:
-        notes.append(f"No class has over {possible} patients, so there are {possible} folds.")
-    return FoldPlan(
-        data.fingerprint, label, group, seed, rows, classes, codes, patients, assignments, (*notes,)
-    )
+    return labels[labels.isin(sizes.index[sizes >= 2])], notes
 
 
-def patient_column(data: Dataset, group: str | None) -> str | None:
-    """`group`, else `patient` if that has entries. None leaves it to the near-duplicates."""
-    named = PATIENT in data.samples and data.labels(PATIENT).notna().any()
-    return group or (PATIENT if named else None)
+def _check_given_folds(plan: FoldPlan, parts: "pd.Series[str]") -> list[str]:
+    """Refuses folds that leave nothing to learn, and says what the others lack."""
+    notes, shared = [], set()
+    for _, train, test in plan.splits():
+        without = f"Without the patients of '{parts.iloc[test[0]]}' in '{plan.design.by}'"
+        learnt = set(plan.codes[train])
+        if len(learnt) < 2:
+            raise InputError(
+                f"{without}, fewer than two classes are left to learn from. "
+                "Choose another column or another scheme."
+            )
+        if unseen := sorted(plan.classes[code] for code in set(plan.codes[test]) - learnt):
+            notes.append(f"{without}, {listed(unseen)} cannot be learnt, and is always missed.")
+        shared |= set(parts.index.delete(np.r_[train, test]))
+    if shared:
+        link = "the same patient" if plan.design.group else "a near-duplicate"
+        notes.append(f"Not learnt from while {link} was tested: {listed(sorted(shared))}.")
+    return notes
 
 
-def find_patients(data: Dataset, group: str | None = None) -> Integers:
-    """A number for each sample: by column `group`, else `patient`, else by near-duplicates."""
-    group = patient_column(data, group)
-    if group is None:
-        return near_duplicate_groups(data)
-    if group == EACH_SAMPLE:
-        return exact_copies(data.values)
-    named: Integers = pd.factorize(data.labels(group))[0]
-    unnamed = named < 0
-    if unnamed.any():
-        guessed = near_duplicate_groups(data)
-        named[unnamed] = len(named) + np.arange(unnamed.sum())
-        # Only a sample without a patient may pull in its near-duplicates.
-        alone = -1 - np.arange(len(named))
-        named = merge_groupings(named, np.where(np.isin(guessed, guessed[unnamed]), guessed, alone))
-    return merge_groupings(named, exact_copies(data.values))
-
-
-def _assign(codes: Integers, patients: Integers, folds: int, rng: RandomState) -> Integers:
+def _deal(codes: Integers, patients: Integers, folds: int, rng: RandomState) -> Integers:
+    # The splitter refuses more folds than the largest class has samples.
+    folds = min(folds, np.bincount(codes).max())
     splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=rng)
     assigned = np.empty(len(codes), dtype=int)
     with warnings.catch_warnings():  # A small class may be absent from some test folds.

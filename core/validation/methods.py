@@ -1,32 +1,49 @@
 """The classifiers that can be compared, by name."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from sklearn.dummy import DummyClassifier
-from sklearn.metrics.pairwise import linear_kernel
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
 from ..classifiers import IBL, NNGE, RBHCA
 from ..errors import InputError
 from ..genetic import GeneticClassifier
+from .baselines import L1Logistic, LinearSVM, TTestPanel
 
-METHODS: dict[str, Callable[[], Any]] = {
-    "RBHCA": RBHCA,
-    "NNGE": NNGE,
-    "IBL": IBL,
-    "GA": GeneticClassifier,
-    # With thousands of features, one matrix product is far quicker than libsvm's own kernel.
-    "SVM": lambda: make_pipeline(StandardScaler(), SVC(kernel=linear_kernel)),
-    "Majority": DummyClassifier,
+MAJORITY = "Majority"
+
+
+@dataclass(frozen=True)
+class Method:
+    make: Callable[[], Any]
+    size_unit: str
+    description: str
+
+
+METHODS = {
+    "RBHCA": Method(
+        RBHCA, "clusters", "the most similar cluster of training samples, on features it selects"
+    ),
+    "NNGE": Method(NNGE, "boxes", "the nearest box around training samples"),
+    "IBL": Method(IBL, "instances", "the nearest training sample"),
+    "SVM": Method(LinearSVM, "support vectors", "a linear support vector machine with C = 1"),
+    "L1 logistic": Method(
+        L1Logistic, "features", "logistic regression with a lasso penalty and C = 1"
+    ),
+    "t-test": Method(
+        TTestPanel, "features", "discriminant analysis on the top 20 features by t test"
+    ),
+    "GA": Method(
+        GeneticClassifier, "features", "discriminant analysis on 10 evolved panels of 20 features"
+    ),
+    MAJORITY: Method(DummyClassifier, "", "always the commonest class"),
 }
-DEFAULT_METHODS = ("RBHCA", "NNGE", "IBL", "SVM", "Majority")
+DEFAULT_METHODS = ("RBHCA", "NNGE", "IBL", "SVM", MAJORITY)
 
 
 def make_method(name: str) -> Any:
     """A new classifier with its default settings."""
     if name not in METHODS:
         raise InputError(f"There is no method '{name}'. Use any of: {', '.join(METHODS)}.")
-    return METHODS[name]()
+    return METHODS[name].make()

@@ -122,6 +122,9 @@ class Workspace:
             self._cancel_if_unwanted(before)
         return cast(Job[R], job)
 
+    def is_running(self, step: Callable[..., object], *args: object) -> bool:
+        return any(job.key == step_key(step, args) for job in list(self._jobs.values()))
+
     def stop(self, slot: Hashable) -> None:
         """Empties a slot."""
         with self._lock:

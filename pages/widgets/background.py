@@ -30,15 +30,19 @@ class Background:
         step: Callable[..., R],
         *args: object,
         preview: Callable[[Any], object] | None = None,
+        start: bool = True,
     ) -> R | None:
         """The step's result, or None while it runs. Asking with new arguments cancels the old.
 
-        `preview` draws what the running step last gave to its `watch` callback.
+        `preview` draws what the running step last gave to its `watch` callback. Without
+        `start`, the step is only followed if it runs already.
         """
         cache = self._workspace.cache
         if step_key(step, args) in cache:
             self.stop(title)
             return step(cache, *args)
+        if not start and not self._workspace.is_running(step, *args):
+            return None
         job = self._workspace.start(self._slot(title), step, *args)
         if job.future.done():
             self.stop(title)  # So that a failed job is tried afresh.

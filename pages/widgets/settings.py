@@ -5,7 +5,7 @@ from typing import TypeVar
 import streamlit as st
 
 from core.genetic import GeneticSettings, SearchSettings
-from core.workspace.steps.accuracy import Design
+from core.validation import Design
 
 from . import session
 

@@ -1,43 +1,133 @@
 """Findings on accuracy."""
 
+from collections.abc import Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+
+from ...classifiers.rules import Condition, Rule
 from ...text import counted, series
-from ...validation import EACH_SAMPLE, Comparison, FoldPlan
+from ...validation import EACH_SAMPLE, MAJORITY, Comparison, FeatureChoice, FoldPlan, Permutation
 
 
 def accuracy_finding(comparison: Comparison) -> str:
     """The first method's accuracy with its interval, then the others'."""
     summary = comparison.summary
-    first, *others = summary.index.drop("Majority", errors="ignore").tolist() or ["Majority"]
+    first, *others = summary.index.drop(MAJORITY, errors="ignore").tolist() or [MAJORITY]
     accuracy, low, high = (summary[f"accuracy{end}"] for end in ("", "_low", "_high"))
     finding = (
         f"{first} classifies {accuracy[first]:.0%} of held-out samples correctly "
         f"(95% interval {low[first]:.0%} to {high[first]:.0%})"
     )
     if others:
-        finding += f", against {series(f'{accuracy[name]:.0%} for {name}' for name in others)}"
+        finding += f", against {series((f'{accuracy[name]:.0%} for {name}' for name in others), 8)}"
     finding += "."
-    if "Majority" in summary.index and first != "Majority":
-        finding += f" Always answering the commonest class gives {accuracy['Majority']:.0%}"
-        finding += (
-            ", which it does not clearly beat." if low[first] <= accuracy["Majority"] else "."
-        )
-    return finding
+    if MAJORITY in summary.index and first != MAJORITY:
+        finding += f" Always answering the commonest class gives {accuracy[MAJORITY]:.0%}."
+    return f"{finding} {verdict(comparison)}".strip()
+
+
+def verdict(comparison: Comparison) -> str:
+    """What the paired tests say of the first method."""
+    tests, first = comparison.tests.rename({MAJORITY: "that guess"}), next(iter(comparison.results))
+    if tests.empty:
+        return ""
+    groups = {
+        "is clearly more accurate than": tests["is_clear"] & (tests["difference"] > 0),
+        "is clearly less accurate than": tests["is_clear"] & (tests["difference"] < 0),
+        "shows no clear difference from": ~tests["is_clear"],
+    }
+    clauses = [f"{words} {series(tests.index[of], 8)}" for words, of in groups.items() if of.any()]
+    return f"By a corrected paired test, {first} {', and '.join(clauses)}."
 
 
 def folds_finding(plan: FoldPlan) -> str:
-    samples = len(plan.rows)
-    design = (
-        f"{plan.folds}-fold cross-validation of {counted(samples, 'sample')}, "
-        f"{counted(len(plan.assignments), 'repeat')}. Preprocessing and feature selection are "
-        "learnt inside each fold."
-    )
-    if plan.group not in (None, EACH_SAMPLE):
+    design, samples = plan.design, counted(len(plan.rows), "sample")
+    tested = len(plan.tested)
+    scheme = {
+        "folds": f"Stratified {plan.folds}-fold cross-validation of {samples}, with "
+        f"{counted(len(plan.assignments), 'repeat')} and seed {design.seed}.",
+        "leave-one-out": f"Cross-validation of {samples}, leaving out one patient at a time.",
+        "split": f"Of {samples}, the {tested:,} marked '{design.test}' in column '{design.by}' "
+        "are tested, and the others are learnt from.",
+        "batch": f"Cross-validation of {samples}, leaving out each of the {plan.folds} batches "
+        f"in column '{design.by}' in turn.",
+    }[design.scheme]
+    if design.group not in (None, EACH_SAMPLE):
         kept = f"The samples of each of the {plan.patient_count:,} patients stay in one fold."
-    elif plan.patient_count < samples:
+    elif plan.patient_count < tested:
         kept = (
             "No patient column is chosen, so near-duplicate samples stay in one fold, and the "
-            f"samples count as {counted(plan.patient_count, 'patient')}."
+            f"tested samples count as {counted(plan.patient_count, 'patient')}."
         )
     else:
         kept = "Each sample counts as one patient."
-    return " ".join([design, kept, *plan.notes])
+    learnt = "Preprocessing and feature selection are learnt from the training samples alone."
+    return " ".join([scheme, learnt, kept, *plan.notes])
+
+
+def methods_paragraph(comparison: Comparison, choice: FeatureChoice) -> str:
+    if choice.listed:
+        features = f"the {counted(len(choice.listed), 'listed feature')}"
+    elif choice.count:
+        features = f"the {counted(choice.count, 'feature')} with the highest information gain"
+    else:
+        features = "all features"
+    return (
+        f"{folds_finding(comparison.plan)} Every method is given {features}. Intervals are "
+        "Clopper-Pearson, on the number of patients. A difference is clear if both Nadeau and "
+        "Bengio's corrected t test and a sign test by patient give a Holm-adjusted p below 0.05."
+    )
+
+
+def list_caveat(asked: FeatureChoice, used: FeatureChoice) -> str:
+    """Why a list of features was not scored as it is."""
+    reason = (
+        "Your list is nearly the same as these samples' own top markers"
+        if asked.independent
+        else "Your list may have been chosen using these samples' classes"
+    )
+    return (
+        f"{reason}, so it would score too well on them. In its place, the best "
+        f"{counted(used.count or 0, 'feature')} are chosen afresh inside each fold."
+    )
+
+
+PRESELECTED = (
+    "Nearly every feature of this table differs between the classes. If it was cut down to "
+    "markers using these samples, every figure here is too high: upload the whole table instead."
+)
+
+
+def permutation_finding(method: str, result: Permutation) -> str:
+    shuffles = len(result.shuffled)
+    if result.p_value <= 0.05:
+        meaning = "Chance is an unlikely explanation."
+    elif shuffles < 19:
+        meaning = "So few shuffles cannot rule out chance."
+    else:
+        meaning = "Chance could explain the result."
+    return (
+        f"With the real classes, {method} has a balanced accuracy of {result.observed:.0%}. With "
+        f"{counted(shuffles, 'shuffle')} it has {result.shuffled.mean():.0%} on average and "
+        f"{result.shuffled.max():.0%} at best (p = {result.p_value:.2g}). {meaning}"
+    )
+
+
+def errors_finding(often: int, tested: int) -> str:
+    if not often:
+        return "No sample is misclassified most of the time."
+    return (
+        f"Misclassified at least half of the time: {often:,} of {counted(tested, 'sample')}. Such "
+        "samples may be mislabelled, mixed or of poor quality. Leaving them out for that reason "
+        "alone would flatter the accuracy."
+    )
+
+
+def rule_text(rule: Rule, names: Sequence[str]) -> str:
+    """Bounds are rounded outward, so that the rule still holds for all its samples."""
+
+    def text(condition: Condition) -> str:
+        rounding = ROUND_FLOOR if condition.is_lower_bound else ROUND_CEILING
+        bound = Context(4, rounding).create_decimal(repr(condition.bound))
+        return f"{names[condition.column]} {'≥' if condition.is_lower_bound else '≤'} {bound:g}"
+
+    return " and ".join(map(text, rule.conditions)) or "always"

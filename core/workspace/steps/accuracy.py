@@ -1,41 +1,35 @@
-"""Cross-validation."""
+"""Validation. A method is given by name, or as settings of the GA."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import Any
 
-from ...charts.accuracy import accuracy_chart, confusion_chart
-from ...dataset import Integers
+import pandas as pd
+
+from ... import validation
+from ...classifiers import NNGE
+from ...classifiers.rules import Rule, readable_rules
+from ...dataset import Dataset
 from ...genetic import GeneticSettings
 from ...progress import Progress
-from ...report.exports import Figure
-from ...validation import (
-    Comparison,
-    FoldInput,
-    FoldPlan,
-    cross_validate,
-    make_method,
-    plan_folds,
-)
+from ...validation import Design, FeatureChoice, FoldInput, FoldPlan, HeldOut, selection
 from ..cache import Cache, step
-from ..study import Study
-from .data import for_folds, patients
-
-
-@dataclass(frozen=True)
-class Design:
-    """The arguments of `plan_folds`."""
-
-    label: str
-    group: str | None = None
-    folds: int = 10
-    repeats: int = 3
-    seed: int = 0
+from .data import patients
 
 
 @step
 def fold_plan(cache: Cache, source: FoldInput, design: Design) -> FoldPlan:
-    known = patients(cache, source.data, design.group)
-    return plan_folds(source.data, **vars(design), patients=known)
+    return validation.plan_folds(source.data, design, patients(cache, source.data, design.group))
+
+
+@step
+def fair_choice(
+    cache: Cache, source: FoldInput, design: Design, choice: FeatureChoice
+) -> FeatureChoice:
+    return selection.fair_choice(source, fold_plan(cache, source, design), choice)
+
+
+@step
+def looks_preselected(cache: Cache, source: FoldInput, design: Design) -> bool:
+    return selection.looks_preselected(source, fold_plan(cache, source, design))
 
 
 @step
@@ -44,30 +38,65 @@ def predictions(
     source: FoldInput,
     design: Design,
     method: str | GeneticSettings,
+    features: FeatureChoice | None = None,
     *,
     progress: Progress | None = None,
-) -> Integers:
-    """One method's held-out predictions. It is given by name, or as settings of the GA."""
-    classifier = make_method(method) if isinstance(method, str) else method.classifier()
-    return cross_validate(source, fold_plan(cache, source, design), {"": classifier}, progress)[""]
-
-
-def comparison(
-    cache: Cache, source: FoldInput, design: Design, methods: Iterable[str]
-) -> Comparison:
-    predicted = {name: predictions(cache, source, design, name) for name in methods}
-    return Comparison(fold_plan(cache, source, design), predicted)
+) -> HeldOut:
+    plan = fold_plan(cache, source, design)
+    return validation.cross_validate(source, plan, {"": _made(method)}, progress, features)[""]
 
 
 @step
-def accuracy(
-    cache: Cache, study: Study, design: Design, methods: tuple[str, ...], metric: str
-) -> Figure:
-    result = comparison(cache, for_folds(cache, study), design, methods)
-    return Figure.of(accuracy_chart(result, metric, study.data.name))
+def permutation(
+    cache: Cache,
+    source: FoldInput,
+    design: Design,
+    method: str | GeneticSettings,
+    shuffles: int,
+    features: FeatureChoice | None = None,
+    *,
+    progress: Progress | None = None,
+) -> validation.Permutation:
+    plan = fold_plan(cache, source, design)
+    return validation.shuffle_labels(source, plan, _made(method), shuffles, progress, features)
 
 
 @step
-def confusion(cache: Cache, study: Study, design: Design, method: str) -> Figure:
-    result = comparison(cache, for_folds(cache, study), design, [method])
-    return Figure.of(confusion_chart(result, method, study.data.name))
+def feature_curve(
+    cache: Cache,
+    source: FoldInput,
+    design: Design,
+    methods: tuple[str, ...],
+    *,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    plan, classifiers = fold_plan(cache, source, design), {m: _made(m) for m in methods}
+    return validation.by_feature_count(source, plan, classifiers, progress=progress)
+
+
+@step
+def unlabelled(
+    cache: Cache,
+    source: FoldInput,
+    design: Design,
+    methods: tuple[str, ...],
+    features: FeatureChoice,
+    *,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    plan, classifiers = fold_plan(cache, source, design), {m: _made(m) for m in methods}
+    return validation.predict_unlabelled(source, plan, classifiers, progress, features)
+
+
+@step
+def rules(
+    cache: Cache, prepared: Dataset, label: str, *, progress: Progress | None = None
+) -> list[Rule]:
+    """NNGE's rules, learnt from every sample that has a class."""
+    labels = prepared.labels(label)
+    values, known = prepared.values[labels.notna()], labels.dropna().to_numpy()
+    return readable_rules(NNGE(progress).fit(values, known), values, known)
+
+
+def _made(method: str | GeneticSettings) -> Any:
+    return validation.make_method(method) if isinstance(method, str) else method.classifier()

@@ -1,0 +1,75 @@
+"""What the whole pipeline scores when the classes mean nothing."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import RandomState
+
+from ..dataset import Floats, Integers
+from ..errors import InputError
+from ..parallel import fan_out
+from ..progress import Progress
+from .crossvalidation import Entry, run_folds
+from .design import FeatureChoice
+from .features import FoldInput
+from .folds import FoldPlan
+from .metrics import score
+from .selection import fair_choice
+
+
+@dataclass(frozen=True, eq=False)
+class Permutation:
+    """Balanced accuracies, each from one repeat of the folds, so that they can be compared."""
+
+    observed: float
+    shuffled: Floats
+
+    @property
+    def p_value(self) -> float:
+        as_good = int(np.sum(self.shuffled >= self.observed - 1e-12))
+        return (as_good + 1) / (len(self.shuffled) + 1)
+
+
+def shuffle_labels(
+    source: FoldInput,
+    plan: FoldPlan,
+    classifier: Any,
+    shuffles: int = 99,
+    progress: Progress | None = None,
+    features: FeatureChoice | None = None,
+) -> Permutation:
+    """Deals the folds, prepares, selects and learns again for each shuffle of the classes."""
+    if shuffles < 1:
+        raise InputError("A permutation test needs at least 1 shuffle.")
+    rng = RandomState(plan.design.seed + 1)
+    plans = [replace(plan, assignments=plan.assignments[:1])]
+    plans += [
+        plan.relabelled(shuffled_by_patient(plan.codes, plan.patients, rng), rng)
+        for _ in range(shuffles)
+    ]
+    entry = classifier, fair_choice(source, plan, features or FeatureChoice())
+    observed, *shuffled = fan_out(partial(_balanced_accuracy, source, entry), plans, progress)
+    return Permutation(observed, np.array(shuffled))
+
+
+def shuffled_by_patient(codes: Integers, patients: Integers, rng: RandomState) -> Integers:
+    """Patients of one class swap classes whole. One with several has them swapped within."""
+    by_patient = pd.Series(codes).groupby(patients)
+    classes, is_mixed = by_patient.first().to_numpy(copy=True), by_patient.nunique().to_numpy() > 1
+    classes[~is_mixed] = rng.permutation(classes[~is_mixed])
+    shuffled: Integers = classes[patients]
+    for patient in np.flatnonzero(is_mixed):
+        # Replicates of one tissue move together.
+        own, places = np.unique(codes[patients == patient], return_inverse=True)
+        shuffled[patients == patient] = rng.permutation(own)[places]
+    return shuffled
+
+
+def _balanced_accuracy(
+    source: FoldInput, entry: Entry, plan: FoldPlan, progress: Progress | None
+) -> float:
+    result = run_folds(source, plan, {"": entry}, progress)[""]
+    return score(plan, result, plan.classes[0])["balanced_accuracy"]

@@ -1,0 +1,131 @@
+"""Views of a finished comparison."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from core.report.findings.accuracy import errors_finding, methods_paragraph, rule_text
+from core.report.tables import accuracy_table
+from core.text import counted
+from core.validation import MAJORITY
+from core.workspace import Study
+from core.workspace.steps import accuracy as steps
+from core.workspace.steps import accuracy_figures as figures
+from core.workspace.steps.accuracy_figures import Trial
+from core.workspace.steps.data import feature_names, prepared
+
+from . import output, session
+from .background import Background
+from .text import finding, method
+
+METRICS = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy"}
+
+
+def overview(trial: Trial) -> None:
+    cache, data = session.workspace().cache, trial.source.data
+    usual = figures.comparison(cache, trial)
+    classes = usual.plan.classes
+    left, right = st.columns(2, gap="medium")
+    metric = left.selectbox(
+        "Measure",
+        list(METRICS),
+        format_func=METRICS.__getitem__,
+        help="Balanced accuracy counts each class equally, however few samples it has.",
+        **session.remembered("metric"),
+    )
+    positive = right.selectbox(
+        "Class to detect",
+        classes,
+        classes.index(usual.positive),
+        help="Sensitivity, specificity and AUC are those of this class against the rest.",
+        **session.remembered(f"positive_{classes}"),
+    )
+    trial = replace(trial, positive=positive)
+    with left:
+        output.figure(figures.intervals(cache, trial, metric), data, "Accuracy")
+    with right:
+        output.figure(figures.roc(cache, trial), data, "ROC")
+    comparison = figures.comparison(cache, trial)
+    output.table(accuracy_table(comparison), data, "Accuracy table")
+    method(methods_paragraph(comparison, trial.features))
+
+
+def confusion(study: Study, trial: Trial) -> None:
+    cache = session.workspace().cache
+    method("Samples are averaged over the repeats. Correct answers lie on the diagonal.")
+    across = 3 if study.labels.nunique() <= 3 else 2
+    shown = _learners(trial)
+    for start in range(0, len(shown), across):
+        for place, name in zip(st.columns(across, gap="large"), shown[start:], strict=False):
+            with place:
+                output.figure(
+                    figures.confusion(cache, trial, name), study.data, f"{name} confusion"
+                )
+
+
+def hard_samples(study: Study, trial: Trial) -> None:
+    comparison = figures.comparison(session.workspace().cache, trial)
+    plan, data = comparison.plan, trial.source.data
+    rates = 100 * comparison.error_rates()[list(_learners(trial))]
+    labels = data.labels(plan.design.label).iloc[rates.index]
+    table = pd.DataFrame(
+        {"Sample": labels.index, "Class": labels.to_numpy(), "Missed (%)": rates.mean(axis=1)}
+    ).join(rates)
+    finding(errors_finding(int((table["Missed (%)"] >= 50).sum()), len(table)))
+    missed = table[table["Missed (%)"] > 0].sort_values("Missed (%)", ascending=False)
+    if len(missed):
+        bar = st.column_config.ProgressColumn(min_value=0, max_value=100, format="%d")
+        output.table(
+            missed.round(), data, "Misclassified samples", column_config={"Missed (%)": bar}
+        )
+
+    together = pd.DataFrame({"Group": plan.patients + 1, "Sample": data.samples.index[plan.rows]})
+    together = together[together["Group"].duplicated(keep=False)].sort_values("Group")
+    if len(together):
+        with st.expander("Samples that stay in one fold"):
+            output.table(together, data, "Groups")
+
+
+def rules(study: Study, trial: Trial) -> None:
+    cache, jobs = session.workspace().cache, Background("rules")
+    ready = prepared(cache, study)
+    found = jobs.result("Learning rules", steps.rules, ready.data, trial.design.label)
+    jobs.show_progress()
+    if found is None:
+        return
+    names = feature_names(cache, study)
+    finding(
+        f"NNGE covers all samples with {counted(len(found), 'rule')}. The rules describe these "
+        "samples, and their few conditions have not been tested on others."
+    )
+    rows = [(rule_text(rule, names), rule.label, rule.samples) for rule in found]
+    output.table(pd.DataFrame(rows, columns=["If", "Then", "Samples"]), study.data, "NNGE rules")
+    method(
+        f"Bounds are in {ready.unit}. A box bounds every feature: the conditions shown are enough "
+        "to keep out all samples of other classes. A sample in no box gets the nearest box's class."
+    )
+
+
+def unlabelled(study: Study, trial: Trial) -> None:
+    data, jobs = trial.source.data, Background("unlabelled")
+    if not data.labels(trial.design.label).hasnans:
+        st.info("Every sample has a class. Leave a sample's class blank to have it predicted here.")
+        return
+    arguments = trial.source, trial.design, _learners(trial), trial.features
+    calls = jobs.result("Predicting", steps.unlabelled, *arguments)
+    jobs.show_progress()
+    if calls is None:
+        return
+    agreed = calls.nunique(axis=1) == 1
+    finding(
+        f"The methods agree on {agreed.sum():,} of {counted(len(calls), 'sample')} with no class. "
+        "Each can only answer a class that it knows. For research use only."
+    )
+    table = pd.DataFrame({"Sample": data.samples.index[list(calls.index)], "All agree": agreed})
+    output.table(table.join(calls), data, "Predictions")
+    method("Each method is learnt from all samples that have a class.")
+
+
+def _learners(trial: Trial) -> tuple[str, ...]:
+    return tuple(name for name in trial.methods if name != MAJORITY)
