@@ -25,18 +25,20 @@ def text_lines(source: Source) -> list[str]:
 def read_records(
     source: Source, fits: Callable[[Collection[str]], bool]
 ) -> Iterator[Record] | None:
-    """The rows under the first header that `fits`, or None without one.
-
-    Headings are given as lower-case letters and digits: `Gene Names` is `genenames`.
-    """
+    """The rows under the first header that `fits`, or None without one."""
     lines = text_lines(source)
     for start, line in enumerate(lines[:_MOST_TITLE_ROWS]):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            headings = [re.sub(r"[\W_]", "", cell.casefold()) for cell in cells]
+            headings = list(map(heading_key, cells))
             if fits(headings):
                 return _rows(source, headings, separator, start + 1)
     return None
+
+
+def heading_key(heading: str) -> str:
+    """Lower-case letters and digits: `Gene Names` is `genenames`."""
+    return re.sub(r"[\W_]", "", heading.casefold())
 
 
 def first_of(record: Record, *headings: str) -> str:
@@ -52,7 +54,7 @@ def _rows(source: Source, headings: list[str], separator: str, start: int) -> It
         is_plain = separator == "\t" and len(cells) >= width and not any(map(_is_quoted, cells))
         if '"' in line and not is_plain:
             try:
-                cells = _unquoted(chain([line], (more for _, more in lines)), separator)
+                cells = _unquoted(line, (more for _, more in lines), separator)
             except csv.Error as error:
                 raise source.error(
                     f"the quotation marks in row {number} do not pair up. Correct that row."
@@ -75,6 +77,8 @@ def _is_quoted(cell: str) -> bool:
     return cell.startswith('"') and (cell.endswith('"') or cell.count('"') % 2 == 1)
 
 
-def _unquoted(lines: Iterable[str], separator: str) -> list[str]:
-    ended = (re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line) + "\n" for line in lines)
-    return next(csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True))
+def _unquoted(line: str, following: Iterable[str], separator: str) -> list[str]:
+    """A quotation left open runs on over the next lines, and must then be closed properly."""
+    ended = (text + "\n" for text in chain([line], following))
+    is_open = line.count('"') % 2 == 1
+    return next(csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=is_open))

@@ -1,0 +1,136 @@
+"""Live PubMed, through NCBI's E-utilities. Nothing here runs unless the user asks for it."""
+
+import io
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from xml.etree import ElementTree
+
+from ..errors import InputError
+from ..progress import Progress
+from ..readers.abstracts import Abstract, Abstracts, pubmed_xml
+from ..text import counted
+
+ADDRESS_VARIABLE, KEY_VARIABLE = "MARKERLAB_PUBMED_URL", "NCBI_API_KEY"
+NCBI = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+MOST_RECORDS = 9_999
+"""PubMed gives no more for one search."""
+PAGE = 200
+CONNECT_SECONDS, SILENCE_SECONDS = 3, 12
+PAUSES = (0, 0.5, 2)
+"""Seconds before each attempt at a request."""
+
+R = TypeVar("R")
+
+
+class RateLimiter:
+    """Spaces the requests of all threads evenly."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._last = 0.0
+
+    def wait(self, per_second: int) -> None:
+        with self._lock:
+            # NCBI counts arrivals, which jitter, so a tenth of the allowance is left unused.
+            time.sleep(max(0, self._last + 1.1 / per_second - time.monotonic()))
+            self._last = time.monotonic()
+
+
+_LIMITER = RateLimiter()
+
+
+def pubmed_host() -> str:
+    return urlsplit(_address()).netloc
+
+
+def search_pubmed(term: str, most: int = 200, progress: Progress | None = None) -> Abstracts:
+    """The best matches of a search term. The first note says how many of all these are."""
+    if not term.strip() or most < 1:
+        raise InputError("Give PubMed something to search for, and ask for at least one abstract.")
+    limit = min(most, MOST_RECORDS)
+    total, pmids = _request("esearch", _found_ids, term=term, retmax=limit, sort="relevance")
+    found = fetch_pubmed(pmids[:limit], progress)
+    note = f"{len(found):,} of {total:,} retrieved." if total else "PubMed found nothing for this."
+    if total > MOST_RECORDS == limit:
+        note += f" PubMed gives at most {MOST_RECORDS:,} for one search: narrow it to see others."
+    return Abstracts(found.items, (note, *found.notes))
+
+
+def fetch_pubmed(pmids: Sequence[str], progress: Progress | None = None) -> Abstracts:
+    """The records of some PMIDs. If PubMed fails part of the way, those before are kept."""
+    found: list[Abstract] = []
+    for start in range(0, len(pmids), PAGE):
+        if progress:
+            progress(start / len(pmids))
+        try:
+            found += _request("efetch", _articles, id=",".join(pmids[start : start + PAGE]))
+        except InputError as error:
+            if not found:
+                raise
+            return Abstracts.merged(found, [f"Stopped after {len(found):,} records. {error}"])
+    missing = len(set(pmids) - {abstract.pmid for abstract in found})
+    notes = [f"PubMed gave no record for {counted(missing, 'PMID')}."] if missing else []
+    return Abstracts.merged(found, notes)
+
+
+def _address() -> str:
+    return (os.environ.get(ADDRESS_VARIABLE) or NCBI).rstrip("/")
+
+
+def _request(utility: str, parse: Callable[[bytes], R], **fields: Any) -> R:
+    """Retries here, and not in urllib3, pass the rate limiter and cover errors with status 200."""
+    import requests
+
+    key = os.environ.get(KEY_VARIABLE)
+    form = {"db": "pubmed", "retmode": "xml", "tool": "markerlab", "api_key": key, **fields}
+    for pause in PAUSES:
+        time.sleep(pause)
+        _LIMITER.wait(10 if key else 3)
+        try:
+            reply = requests.post(
+                f"{_address()}/{utility}.fcgi", form, timeout=(CONNECT_SECONDS, SILENCE_SECONDS)
+            )
+        except requests.exceptions.ChunkedEncodingError:
+            cause = "its reply was cut short"
+            continue
+        except requests.RequestException as error:
+            raise InputError(
+                f"PubMed cannot be reached at {pubmed_host()}. Check the server's network, or "
+                "upload abstracts instead."
+            ) from error
+        cause = f"status {reply.status_code}"
+        if reply.ok:
+            try:
+                return parse(reply.content)
+            except InputError as error:
+                cause = str(error)
+        elif reply.status_code < 500 and reply.status_code != 429:
+            cause += f"; check {KEY_VARIABLE}" if key else ""
+            break
+    raise InputError(f"PubMed could not answer ({cause}). Try again later.")
+
+
+def _checked(content: bytes, expected: str) -> ElementTree.Element:
+    try:
+        root = ElementTree.fromstring(content)
+    except ElementTree.ParseError as error:
+        raise InputError("its reply is not XML") from error
+    if (message := root.findtext("ERROR")) or root.tag != expected:
+        raise InputError((message or "its reply is not what was asked for").strip()[:200])
+    return root
+
+
+def _found_ids(content: bytes) -> tuple[int, list[str]]:
+    root = _checked(content, "eSearchResult")
+    if not (count := root.findtext("Count", "")).isdigit():
+        raise InputError("its reply has no count")
+    return int(count), [element.text or "" for element in root.iterfind("IdList/Id")]
+
+
+def _articles(content: bytes) -> list[Abstract]:
+    _checked(content, "PubmedArticleSet")
+    return list(pubmed_xml.read(io.BytesIO(content)))

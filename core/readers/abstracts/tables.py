@@ -1,0 +1,78 @@
+"""CSV and JSON Lines, whose fields are known by name."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+
+from ...errors import InputError
+from ..records import Record, first_of, heading_key
+from ..source import CUT_SHORT, Source
+from .abstract import Abstract, tidy_abstract
+
+_PMID = ("pmid", "pubmedid")
+_TITLE = ("title", "articletitle")
+_TEXT = ("abstract", "abstracttext", "abstractnote", "text")
+_JOURNAL = ("journal", "journalbook", "sourcetitle", "publicationtitle")
+
+
+def fits(headings: Collection[str]) -> bool:
+    found = [any(name in headings for name in names) for names in (_PMID, _TITLE, _TEXT)]
+    return sum(found) >= 2
+
+
+def read_rows(source: Source, rows: Iterable[Record]) -> Iterator[Abstract]:
+    for row in rows:
+        if not any(name in row for name in _TEXT):
+            source.note(
+                f"{source.name} holds no abstracts, as PubMed's own CSV export does not. Fetch "
+                "them by PMID, or save the search in the format called PubMed."
+            )
+        yield _abstract(row)
+
+
+def starts_json(line: str) -> bool:
+    return line.lstrip("[ ").startswith("{") or line.strip() == "["
+
+
+def read_json(lines: list[str]) -> Iterator[Abstract]:
+    """Objects one after another: on a line each, spread over lines, or in one array."""
+    text, position, decoder = "\n".join(lines), 0, json.JSONDecoder(strict=False)
+    while (position := text.find("{", position)) >= 0:
+        try:
+            fields, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise InputError(f"line {error.lineno} is not valid JSON. {CUT_SHORT}") from error
+        row = {heading_key(name): _cell(value) for name, value in fields.items()}
+        if not any(name in row for name in _TITLE + _TEXT):
+            line = text.count("\n", 0, position) + 1
+            raise InputError(f"line {line} has no title or abstract. Give pmid, title, abstract.")
+        yield _abstract(row)
+
+
+def json_lines(abstracts: Iterable[Abstract]) -> bytes:
+    """The form that `read_json` gives back unchanged."""
+    rows = ({name: getattr(item, name) for name in Abstract.__slots__} for item in abstracts)
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, dict):  # The sections of a structured abstract.
+        return " ".join(f"{label}: {_cell(section)}" for label, section in value.items())
+    if isinstance(value, list):
+        return "\n".join(map(_cell, value))
+    return "" if value is None else str(value)
+
+
+def _abstract(row: Record) -> Abstract:
+    authors = first_of(row, "authors", "author").replace(";", "\n")
+    is_pubmeds_list = "firstauthor" in row
+    return tidy_abstract(
+        first_of(row, *_PMID),
+        first_of(row, *_TITLE),
+        first_of(row, *_TEXT),
+        given_id=first_of(row, "id", "doi"),
+        authors=authors.rstrip(".").split(",") if is_pubmeds_list else authors.split("\n"),
+        journal=first_of(row, *_JOURNAL),
+        date=first_of(row, "year", "publicationyear", "date"),
+        doi=first_of(row, "doi"),
+        retracted=first_of(row, "retracted").casefold() in ("true", "yes", "1"),
+    )

@@ -1,0 +1,167 @@
+import csv
+import gzip
+import io
+import json
+
+import pytest
+from Bio import Medline
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import InputError
+from core.readers import File
+from core.readers.abstracts import abstract, json_lines, read_abstracts, reading
+
+TABLE = 'pmid,title,abstract\n11,"IL-1β, a cytokine","It is ""secreted""."\n12,Zyxin,Binds actin.\n'
+CLEAN = [("11", "IL-1β, a cytokine", 'It is "secreted".'), ("12", "Zyxin", "Binds actin.")]
+XML = (
+    "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>5</PMID><Article>"
+    "<ArticleTitle>On <i>TP53</i></ArticleTitle>{}</Article>{}</MedlineCitation></PubmedArticle>"
+    "</PubmedArticleSet>"
+)
+
+
+def read(*contents):
+    return read_abstracts(*(File("f", c if isinstance(c, bytes) else c.encode()) for c in contents))
+
+
+@pytest.fixture
+def formats(shared):
+    return shared / "text" / "formats"
+
+
+@pytest.mark.parametrize("name", ["_baseline_pubmed.ris", "pubmed_result2.txt"])
+def test_medline_agrees_with_biopython(formats, name):
+    with (formats / "medline" / name).open(encoding="utf-8-sig") as lines:
+        theirs = [
+            (r["PMID"], r["TI"].split(), r.get("AB", "").split()) for r in Medline.parse(lines)
+        ]
+    ours = read_abstracts(formats / "medline" / name)
+    assert [(a.pmid, a.title.split(), a.text.split()) for a in ours] == theirs
+
+
+def test_three_programs_ris_of_one_search_give_the_same_abstracts(formats):
+    embase, endnote, zotero = map(read_abstracts, sorted((formats / "ris").iterdir()))
+    assert len(embase) == 10
+    assert {a.passage for a in embase} == {a.passage for a in zotero}
+    assert {a.doi for a in embase} == {a.doi for a in endnote}
+    assert embase[0].pmid == "38773066"
+    assert {a.pmid for a in endnote} == {None}  # Its ID is a record number.
+
+
+def test_xml_keeps_labels_markup_formulas_and_books(formats):
+    found = {a.pmid: a for a in read_abstracts(*(formats / "pubmed_xml").iterdir())}
+    assert len(found) == 9
+    assert " CONCLUSIONS: " in found["27797938"].text
+    assert found["20301577"].title == "CACNA1C-Related Disorders"
+    assert "(LEmin), first described" in found["30108519"].text
+    assert "V.O2" in found["30108519"].text
+    assert (found["27797938"].year, found["27797938"].authors[0]) == ("2017", "Bao Y")
+
+
+def test_pubtator_and_pubmeds_csv(formats):
+    assert len(read_abstracts(formats / "pubtator/BioRED_Test.PubTator.gz")) == 100
+    titles = read_abstracts(formats / "csv/_baseline_pubmed.csv")
+    assert (len(titles), titles[0].pmid, titles[0].text) == (10, "30922926", "")
+    assert "holds no abstracts" in titles.notes[0]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TABLE,
+        TABLE.replace("\n", "\r\n").encode("utf-16"),
+        gzip.compress(TABLE.encode("utf-8-sig")),
+        "My search\n\n" + TABLE.replace("pmid,title,abstract", "PMID, Title ,Abstract"),
+        'Title;PubMed ID;Abstract\nIL-1β, a cytokine;11,0;"It is\n""secreted""."\n\n'
+        "Zyxin;PMID: 12;Binds <i>actin</i>.\n",
+        'pmid\ttitle\tabstract\n11\tIL-1&beta;, a cytokine\tIt is "secreted".\n'
+        "12.0\tZyxin\tBinds actin.",
+        json.dumps([{"PMID": int(p), "title": t, "abstract": a} for p, t, a in CLEAN], indent=1),
+        "".join(f"{p}|t|{t}\n{p}|a|{a}\n{p}\t0\t2\tIL\tGene\n\n" for p, t, a in CLEAN),
+        "".join(f"PMID- {p}\nTI  - {t}\nAB  - {a[:5]}\n      {a[5:]}\n" for p, t, a in CLEAN),
+        "".join(
+            f"TY  - JOUR\nT1  - {t}\nAB  - {a}\nAN  - {p}\nDP  - NLM\nER  -\n" for p, t, a in CLEAN
+        ),
+    ],
+)
+def test_the_same_abstracts_however_they_are_saved(saved):
+    assert [(a.pmid, a.title, a.text) for a in read(saved)] == CLEAN
+
+
+@pytest.mark.parametrize(
+    "retracted",
+    [
+        XML.format("<PublicationType>Retracted Publication</PublicationType>", ""),
+        gzip.compress(XML.format("", '<CommentsCorrections RefType="RetractionIn"/>').encode()),
+        "PMID- 5\nTI  - On TP53\nPT  - Retracted Publication\n",
+        "PMID- 5\nTI  - On TP53\nRIN - Gut. 2020. PMID: 6\n",
+        "pmid,title\n5,RETRACTED ARTICLE: On TP53\n",
+    ],
+)
+def test_a_repeated_pmid_keeps_the_fuller_text_and_its_retraction(retracted):
+    (merged,) = both = read(retracted, "pmid,title,abstract\n5,On TP53,The text.\n")
+    assert (merged.text, merged.retracted) == ("The text.", True)
+    assert "Merged 1 repeated record." in both.notes
+
+
+def test_a_retraction_notice_is_not_itself_retracted():
+    assert not read("PMID- 6\nTI  - Retraction: On TP53\nROF - Gut. PMID: 5\n")[0].retracted
+
+
+def test_other_ids_are_no_pmids_and_merge_nothing():
+    found = read(
+        "id,title,abstract\n5,A,a\nx,B,b\n", "id,title,abstract\nx,C,c\n", XML.format("", "")
+    )
+    assert [a.pmid for a in found] == [None, None, None, "5"]
+    assert len({a.id for a in found}) == 4
+
+
+def test_xml_entities_read_no_file(tmp_path):
+    (secret := tmp_path / "secret").write_text("hidden")
+    head = f'<!DOCTYPE PubmedArticleSet [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'
+    found = read(head + XML.format("<Abstract><AbstractText>&x;</AbstractText></Abstract>", ""))
+    assert "hidden" not in found[0].passage
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("gene,value\nTP53,1\n", "holds no articles"),
+        (XML.format("", "")[:-30], "XML is damaged"),
+        (gzip.compress(XML.encode())[:-20], "gzip packing is damaged"),
+        ("TY  - JOUR\nTI  - Half\nAB  - Cut sh", "has no end"),
+        ('{"pmid": 1, "title": "A"}\n{"pmid": 2, "tit', "line 2 is not valid JSON"),
+        ("pmid,title,abstract\n1,A,one, two\n", "row 2 has 4 cells"),
+        ('pmid,title,abstract\n1,A,"open\n2,B,b\n', "quotation marks in row 2"),
+        ("pmid,title,abstract\n3.09E+07,A,a\n", "rounded the PMID"),
+        ("pmid,title,abstract\n1,A," + "a" * 100_001, "longer than the limit"),
+        (b"PK\x03\x04", "workbook"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_input_is_refused_with_its_cause(content, cause):
+    with pytest.raises(InputError, match=f"^f: [^:]*{cause}"):
+        read(content)
+
+
+def test_limits(monkeypatch):
+    monkeypatch.setattr(abstract, "MAX_ABSTRACTS", 1)
+    monkeypatch.setattr(reading, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="limit of 1 abstracts"):
+        read(TABLE)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read(gzip.compress(XML.format(" " * 100_000, "").encode()))
+
+
+@given(st.lists(st.tuples(*[st.text('ab β,;"|{<\t\n', max_size=12)] * 2), min_size=1, max_size=4))
+def test_any_csv_survives_being_stored(rows):
+    table = io.StringIO()
+    numbered = [(number, *row) for number, row in enumerate(rows, 1)]
+    csv.writer(table).writerows([("pmid", "title", "abstract"), *numbered])
+    found = read(table.getvalue())
+    assert [(a.title.split(), a.text.split()) for a in found] == [
+        (title.split(), text.split()) for title, text in rows
+    ]
+    assert read(json_lines(found)).items == found.items
