@@ -1,0 +1,71 @@
+"""The gene mention corpora of BioCreative I and II, in the layout in which they are published."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import InputError
+from ..readers.source import Source
+from .bio import join_words
+from .corpus import Sentence
+
+_TAGGED = "TAGGED_GENE_CORPUS*"
+
+
+def read_biocreative(folder: Path) -> list[Sentence]:
+    """A folder with `*.in` and `GENE.eval` (II), or `TAGGED_GENE_CORPUS` and `Gold.format` (I)."""
+    tokenised = any(folder.glob(_TAGGED))
+    names = ("Gold.format*", "Correct.Data*") if tokenised else ("GENE.eval*", "ALTGENE.eval*")
+    source = _opened(folder, _TAGGED if tokenised else "*.in*")
+    gold = _ranges(_opened(folder, names[0]))
+    others = _ranges(_opened(folder, names[1])) if any(folder.glob(names[1])) else {}
+    sentences = []
+    for line in filter(str.strip, source.lines):
+        name, _, text = line.partition(" ")
+        if tokenised:
+            text, units = join_words([word for word, _ in _words(text)])
+        else:
+            units = [(at, at + 1) for at, character in enumerate(text) if not character.isspace()]
+        ranges = (gold.get(name, set()), others.get(name, set()))
+        if any(not 0 <= first <= last < len(units) for group in ranges for first, last in group):
+            raise source.error(f"a mention lies outside sentence {name}. Check its offsets.")
+        mentions, alternatives = (
+            tuple((units[first][0], units[last][1]) for first, last in sorted(group))
+            for group in ranges
+        )
+        sentences.append(Sentence(text, mentions, alternatives, name))
+    return sentences
+
+
+def read_tagged_words(path: Path) -> list[tuple[str, str]]:
+    """The words and tags of a file of `word/TAG` items."""
+    return [pair for line in Source(path).lines for pair in _words(line)]
+
+
+def _words(line: str) -> Iterator[tuple[str, str]]:
+    for item in line.split():
+        word, _, tag = item.rpartition("/")
+        yield (word, tag) if word else (item, "")
+
+
+def _opened(folder: Path, pattern: str) -> Source:
+    paths = sorted(folder.glob(pattern))
+    if len(paths) != 1:
+        raise InputError(
+            f"{folder}: it has {len(paths)} files named {pattern}, and a BioCreative folder has "
+            "one. Name the folder of one part of the corpus, such as 'train', or a BIO file."
+        )
+    return Source(paths[0])
+
+
+def _ranges(source: Source) -> dict[str, set[tuple[int, int]]]:
+    ranges = defaultdict(set)
+    for number, line in enumerate(source.lines, 1):
+        if line.strip():
+            try:
+                name, offsets, *_ = line.split("|")
+                first, last = map(int, offsets.split())
+            except ValueError:
+                raise source.error(f"line {number} is not 'id|start end|text'.") from None
+            ranges[name].add((first, last))
+    return ranges
