@@ -1,16 +1,28 @@
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import cosine, pdist, squareform
+from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 
-from core.clustering import AS_PUBLISHED, DISTANCES, branches, cut_tree, linkage, pairwise_distances
+from core.clustering import (
+    AS_PUBLISHED,
+    DISTANCES,
+    branches,
+    cut_tree,
+    linkage,
+    pairwise_distances,
+    unit_rows,
+)
+from core.clustering.centroids import centroid_tree
 from core.errors import InputError
 from core.examples import load_example
 from core.expression import Preprocessor, most_variable
+from core.readers import read_dataset
 
 VALUES = np.random.default_rng(0).normal(size=(31, 12))
 
@@ -34,12 +46,65 @@ def test_spearman_ward_and_the_published_form():
 
 
 def test_context_rank_follows_its_definition():
-    contexts = np.zeros((31, 31))
-    for item, distances in enumerate(squareform(pdist(VALUES, "correlation"))):
-        for rank, neighbour in enumerate(np.argsort(distances), start=1):
-            contexts[item, neighbour] = max(0, 16 - rank)
-    expected = np.array([[cosine(a, b) for b in contexts] for a in contexts])
-    assert pairwise_distances(VALUES, "context-rank") == pytest.approx(expected, abs=1e-12)
+    values = np.random.default_rng(0).normal(size=(39, 100))
+    expected = np.zeros((39, 39))
+    for reach in (20, 10, 5):
+        contexts = np.zeros((39, 39))
+        for count in (100, 50, 25):
+            chosen = values[:, np.argsort(values.std(axis=0))[-count:]]
+            for item, distances in enumerate(squareform(pdist(chosen, "correlation"))):
+                for rank, neighbour in enumerate(np.argsort(distances), start=1):
+                    contexts[item, neighbour] += max(0, reach - rank)
+        expected += squareform(pdist(contexts, "cosine")) / 3
+    assert pairwise_distances(values, "context-rank") == pytest.approx(expected, abs=1e-12)
+
+
+def test_many_copies_of_a_sample_stay_together_under_context_rank():
+    values = np.vstack([np.tile(VALUES[0], (20, 1)), VALUES[1:11]])
+    assert pairwise_distances(values, "context-rank")[:20, :20].max() < 1e-12
+
+
+def test_euclidean_distances_keep_their_digits_between_near_copies():
+    values = np.vstack([VALUES, VALUES + 1e-9]) + 1e3
+    found = squareform(pairwise_distances(values, "euclidean"), checks=False)
+    assert found == pytest.approx(pdist(values), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("distance", "method"),
+    [("correlation", "average"), ("cosine", "average"), ("euclidean", "ward")],
+)
+def test_long_lists_give_scipys_tree_without_a_distance_matrix(distance, method, monkeypatch):
+    monkeypatch.delattr("core.clustering.trees.pairwise_distances")
+    genes = np.log(load_example("colon").values.T[:1100])  # Some probes are there four times.
+    found, expected = linkage(genes, distance, method), hierarchy.linkage(genes, method, distance)
+    assert hierarchy.is_valid_linkage(found)
+    assert np.abs(hierarchy.cophenet(found) - hierarchy.cophenet(expected)).max() < 1e-10
+
+
+@given(st.integers(0, 10_000), st.booleans(), st.sampled_from([0, 1e-8]))
+def test_every_merge_joins_the_nearest_clusters_despite_ties_and_copies(seed, ward, blur):
+    rng = np.random.default_rng(seed)
+    points = unit_rows(rng.integers(-1, 2, size=(20, 3)) * rng.normal(1, blur, size=(20, 3)))
+
+    def distance(a, b):
+        if ward:
+            gap = np.linalg.norm(points[a].mean(axis=0) - points[b].mean(axis=0))
+            return gap * np.sqrt(2 / (1 / len(a) + 1 / len(b)))
+        return np.mean(1 - points[a] @ points[b].T)
+
+    clusters = {leaf: [leaf] for leaf in range(20)}
+    for node, (a, b, height, size) in enumerate(centroid_tree(points, ward=ward), start=20):
+        nearest = min(distance(*pair) for pair in combinations(clusters.values(), 2))
+        expected = pytest.approx(height, abs=1e-6 if ward else 1e-12)
+        assert (distance(clusters[a], clusters[b]), nearest) == (expected, expected)
+        clusters[node] = clusters.pop(a) + clusters.pop(b)
+        assert len(clusters[node]) == size
+
+
+def test_a_matrix_too_large_to_hold_is_refused_at_once():
+    with pytest.raises(InputError, match="limited to 8,000 rows"):
+        linkage(np.ones((30_000, 3)))
 
 
 @given(st.integers(0, 10_000), st.sampled_from(list(DISTANCES)), st.integers(2, 12))
@@ -62,11 +127,11 @@ def test_the_layout_is_scipys_dendrogram():
     assert np.array(sorted(map(tuple, branches(tree)))) == pytest.approx(np.array(sorted(expected)))
 
 
-def test_context_rank_finds_the_leukemias_where_the_published_form_chains():
+def test_context_rank_finds_the_leukemia_subtypes_where_the_published_form_chains():
     data = load_example("leukemia")
     values = Preprocessor().fit_transform(data.values)
     values = values[:, most_variable(values, 1000)]
-    assert cut_tree(linkage(values), 2).agreement(data.labels("class")) > 0.7
+    assert cut_tree(linkage(values), 3).agreement(data.labels("subtype")) > 0.7
     assert cut_tree(linkage(values, *AS_PUBLISHED), 2).sizes.min() == 1
 
 
@@ -89,3 +154,16 @@ def test_samples_without_a_class_are_clustered_but_not_counted_against_classes()
 def test_bad_input_is_named(arguments, cause):
     with pytest.raises(InputError, match=cause):
         linkage(*arguments)
+
+
+def test_the_default_finds_the_known_classes_of_four_tasks(shared, mll):
+    folder = shared / "expression" / "golub"
+    golub = read_dataset(*folder.glob("data_set_*.csv.gz"), samples=folder / "actual.csv")
+    scores = []
+    for data in (golub, load_example("leukemia"), load_example("colon"), mll):
+        values = Preprocessor().fit_transform(data.values)
+        labels = data.labels("subtype" if "subtype" in data.samples else "class")
+        for count in (250, 500, 1000, 2000):
+            tree = linkage(values[:, most_variable(values, count)])
+            scores.append(cut_tree(tree, labels.nunique()).agreement(labels))
+    assert np.mean(scores) >= 0.72

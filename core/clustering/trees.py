@@ -9,14 +9,20 @@ from scipy.spatial.distance import squareform
 
 from ..dataset import Floats
 from ..errors import InputError
-from .distances import pairwise_distances
+from ..progress import Progress
+from .centroids import centroid_tree
+from .distances import DIRECTIONS, MOST_ROWS, pairwise_distances
 
 Linkage = Literal["average", "complete", "single", "ward"]
 LINKAGES: tuple[Linkage, ...] = get_args(Linkage)
+FEWEST_FOR_CENTROIDS = 1000
 
 
 def linkage(
-    values: ArrayLike, distance: str = "context-rank", method: Linkage = "average"
+    values: ArrayLike,
+    distance: str = "context-rank",
+    method: Linkage = "average",
+    progress: Progress | None = None,
 ) -> Floats:
     """A SciPy linkage matrix over the rows of `values`, which are used on the scale given.
 
@@ -30,6 +36,15 @@ def linkage(
         raise InputError("Clustering cannot use missing values. Fill them with Preprocessor.")
     if method not in LINKAGES:
         raise InputError(f"There is no linkage '{method}'. Use one of: {', '.join(LINKAGES)}.")
+    # For few or long rows, one distance matrix costs less than searching again and again.
+    if len(matrix) > min(max(FEWEST_FOR_CENTROIDS, 8 * matrix.shape[1]), MOST_ROWS // 4):
+        if distance in DIRECTIONS and method in ("average", "ward"):
+            directions = DIRECTIONS[distance](matrix)
+            # A constant row is at distance 1 from all others, which no point is under Ward.
+            if method == "average" or directions.any(axis=1).all():
+                return centroid_tree(directions, ward=method == "ward", progress=progress)
+        if (distance, method) == ("euclidean", "ward"):
+            return centroid_tree(matrix, ward=True, progress=progress)
     distances = squareform(pairwise_distances(matrix, distance), checks=False)
     if method == "ward" and distance != "euclidean":
         # Ward needs a Euclidean distance, and 1 - cosine is half the square of one.
