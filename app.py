@@ -1,19 +1,15 @@
-"""markerlab's navigation and process lifespan."""
-
-import asyncio
-import gc
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+"""markerlab's navigation, and the server round it."""
 
 import streamlit as st
 from starlette.middleware import Middleware
-from threadpoolctl import threadpool_limits
 
 from core.errors import InputError
-from core.genes import GeneDictionary
+from core.workspace.jobs import LOG, describe
 from pages import FOLDER, script
-from pages.widgets import session, sidebar
-from pages.widgets.cookie import WorkspaceCookie
+from pages.server.gate import Gate
+from pages.server.lifespan import lifespan
+from pages.widgets import session, sidebar, workspaces
+from pages.widgets.login import require_login
 from pages.widgets.text import literal
 
 NAVIGATION = {
@@ -23,8 +19,8 @@ NAVIGATION = {
     "clustering": ("Clustering", "account_tree"),
     "ga_spectra": ("GA spectra", "ssid_chart"),
     "accuracy": ("Accuracy comparison", "fact_check"),
+    "lab": ("Lab", "groups"),
 }
-SWEEP_SECONDS = 60
 
 
 def main() -> None:
@@ -37,32 +33,22 @@ def main() -> None:
         ]
     )
     st.set_page_config(f"{page.title} · markerlab")
-    sidebar.choose_data()
+    require_login()
+    workspace = session.workspace()
     try:
+        workspace.save_belongings()
+        if page.url_path != "lab":  # A snapshot's link is for passing on.
+            session.mark_address()
+        sidebar.show()
+        with st.container():
+            workspaces.warn_of_trouble(workspace)
         page.run()
-    except InputError as error:
-        st.error(literal(str(error)), icon=":material/error:")
-
-
-async def keep_house() -> None:
-    await asyncio.to_thread(GeneDictionary.default)
-    # Streamlit collects garbage after every rerun. Frozen objects are not gone through again.
-    gc.freeze()
-    while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        session.REGISTRY.sweep()
-
-
-@asynccontextmanager
-async def lifespan(_: st.App) -> AsyncIterator[None]:
-    housekeeping = asyncio.create_task(keep_house())
-    try:
-        # Jobs and sessions already run side by side, so BLAS threads would only compete.
-        with threadpool_limits(1):
-            yield
+    except Exception as error:
+        if not isinstance(error, InputError):
+            LOG.exception("The page '%s' failed", page.title)
+        st.error(literal(describe(error)), icon=":material/error:")
     finally:
-        housekeeping.cancel()
-        session.REGISTRY.pool.close()
+        workspace.save_belongings()
 
 
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(WorkspaceCookie)])
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)])

@@ -1,4 +1,4 @@
-"""NNGE and IBL beside Debian's weka, and the default comparison. Takes the reference data's folder."""
+"""NNGE and IBL beside Debian's weka. Takes the folder of reference data as its argument."""
 
 import subprocess
 import sys
@@ -44,8 +44,14 @@ def weka(name, values, codes):
 def main(folder):
     mll = folder / "expression" / "mll"
     leukemia = load_example("leukemia")
-    print("| Data | Method | markerlab s | Weka s | Faster | Correct, ours and Weka's |\n|" + "---|" * 6)
-    for data in (leukemia, read_dataset(mll / "mll_12582x72.tsv.gz", samples=mll / "mll_samples.tsv")):
+    print(
+        "| Data | Method | markerlab s | Weka s | Faster | Correct, ours and Weka's |\n|"
+        + "---|" * 6
+    )
+    for data in (
+        leukemia,
+        read_dataset(mll / "mll_12582x72.tsv.gz", samples=mll / "mll_samples.tsv"),
+    ):
         codes = pd.factorize(data.labels("class"))[0]
         for classifier, name in PEERS.items():
             run = partial(ten_folds, classifier, data.values, codes)

@@ -1,12 +1,18 @@
 """Independent pieces of work, run wherever `joblib.parallel_config` says."""
 
-from collections.abc import Callable, Iterable, Sequence
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from threadpoolctl import threadpool_limits
 
 from .progress import Progress, portion
+
+WORTH_SENDING_SECONDS = 4.0
+"""Less work than this is done sooner here than other processes can start and get the data."""
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -19,19 +25,47 @@ def fan_out(
 
     Both must be picklable. Only work that runs in this thread is given a progress callback.
     """
-    answers: Iterable[R]
-    if effective_n_jobs(None) == 1:
-        answers = (work(task, portion(progress, n, len(tasks))) for n, task in enumerate(tasks))
-    else:
-        answers = Parallel(return_as="generator")(delayed(_alone)(work, task) for task in tasks)
-    results = []
-    for number, answer in enumerate(answers):
-        results.append(answer)
-        portion(progress, number, len(tasks))(1)
+    results: list[R] = []
+    can_send, start = effective_n_jobs(None) > 1, time.thread_time()
+    for done, task in enumerate(tasks):
+        left = len(tasks) - done
+        expected = (time.thread_time() - start) / done * left if done else 0
+        if can_send and left > 1 and expected >= WORTH_SENDING_SECONDS:
+            return results + _sent(
+                work, tasks[done:], lambda n: portion(progress, len(results) + n, len(tasks))(1)
+            )
+        with parallel_config("sequential", n_jobs=1):
+            results.append(work(task, portion(progress, done, len(tasks))))
+        portion(progress, done, len(tasks))(1)
     return results
 
 
-def _alone(work: Callable[[T, None], R], task: T) -> R:
+def _sent(
+    work: Callable[[T, None], R], tasks: Sequence[T], finished: Callable[[int], None]
+) -> list[R]:
+    # An error inside Parallel would kill the processes, which other jobs share. So after one, no
+    # more tasks are sent, and those under way may end.
+    results, errors = [], list[Exception]()
+    calls = (delayed(_alone)(work, task) for task in takewhile(lambda _: not errors, tasks))
+    run = Parallel(return_as="generator", batch_size=1, pre_dispatch="n_jobs")
+    for number, answer in enumerate(run(calls)):
+        try:
+            if isinstance(answer, Exception):
+                raise answer
+            results.append(answer)
+            finished(number)
+        except Exception as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+    return results
+
+
+def _alone(work: Callable[[T, None], R], task: T) -> R | Exception:
     """On one thread, so that the result does not depend on the worker's number of cores."""
-    with parallel_config("sequential"), threadpool_limits(1):
-        return work(task, None)
+    try:
+        with parallel_config("sequential", n_jobs=1), threadpool_limits(1):
+            return work(task, None)
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # A traceback does not survive the way back.
+        return error

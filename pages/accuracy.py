@@ -48,8 +48,9 @@ with recording.section("Accuracy comparison", study):
         if steps.looks_preselected(cache, source, design):
             caveat(PRESELECTED)
     jobs, ready = Background("accuracy"), set()
-    for method in sorted(METHODS, key=lambda name: name == "GA"):  # The slowest goes last.
-        if method not in wanted:
+    for method in sorted(METHODS, key=lambda name: name == "GA"):
+        # The GA takes longer than all the others, which it would hold up.
+        if method not in wanted or (method == "GA" and jobs.is_busy):
             jobs.stop(method)
         elif jobs.result(method, steps.predictions, source, design, method, features):
             ready.add(method)
@@ -57,7 +58,9 @@ with recording.section("Accuracy comparison", study):
         jobs.show_progress()
     if not set(wanted) - {MAJORITY}:
         st.info("Under Settings, choose a method to compare with the majority class.")
-    if not ready - {MAJORITY}:
+    if not ready - {MAJORITY} or (
+        jobs.is_busy and min(wanted, key=list(METHODS).index) not in ready
+    ):
         st.stop()
 
     trial = figures.Trial(source, design, tuple(m for m in METHODS if m in ready), features)

@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.examples import EXAMPLES
 from pages import script
-from pages.widgets import session
+from pages.widgets import session, workspaces
 
 FIRST_PAGES = {
     "leukemia": ("clustering", "Cluster"),
@@ -34,6 +34,8 @@ for column, (name, example) in zip(st.columns(4, border=True), EXAMPLES.items(),
         if st.button(action, key=f"open_{name}", type="primary", width="stretch"):
             session.open_example(name)
             st.switch_page(script(page))
+
+workspaces.show()
 
 st.subheader("What you can do")
 for page, purpose in TOUR.items():

@@ -8,9 +8,20 @@ from hypothesis import settings
 
 from core.dataset import Dataset
 from core.readers import read_dataset
+from core.workspace import Registry, ServerSettings, Visitor
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    """No test sees this machine's settings or touches its workspaces."""
+    for name in [name for name in os.environ if name.startswith("MARKERLAB_")]:
+        if name != "MARKERLAB_COMMAND" and "PUBMED" not in name and "NCBI" not in name:
+            del os.environ[name]
+    os.environ["MARKERLAB_DATA"] = str(tmp_path_factory.mktemp("data"))
+    os.environ["MARKERLAB_PROCESSES"] = "1"
 
 
 @pytest.fixture(scope="session")
@@ -51,3 +62,29 @@ def mll(shared):
 @pytest.fixture(scope="session")
 def ovarian(shared):
     return read_dataset(shared / "spectra" / "ovarian_216x4000.mat")
+
+
+@pytest.fixture
+def start_registry(tmp_path):
+    """Starts a registry on this test's data folder, as a server does. Its clock is `now[0]`."""
+    started = []
+
+    def start(**settings):
+        now = [0]
+        started.append(Registry(ServerSettings(tmp_path / "data", **settings), lambda: now[0]))
+        started[-1].now = now
+        return started[-1]
+
+    yield start
+    for registry in started:
+        registry.pool.close()
+
+
+@pytest.fixture
+def registry(start_registry):
+    return start_registry()
+
+
+@pytest.fixture
+def workspace(registry):
+    return registry.workspace(Visitor("ann"))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from pages.widgets import session
+from core.workspace import Visitor
+from pages.server.state import registry
 
 SCRIPT = Path(__file__).parent / "run_app.py"
 QUICK = {"ga_runs": 2, "ga_generations": 3, "accuracy_repeats": 1, "accuracy_folds": 2}
@@ -22,13 +23,14 @@ def visit(page, data=None, **state):
 
 
 def workspace(app):
-    return session.REGISTRY.workspace(app.session_state["tab"])
+    return registry().workspace(Visitor("test", sees_all=True), app.session_state["workspace"])
 
 
 def settle(app):
     while app.run().get("progress"):
         time.sleep(0.1)
     assert not app.exception
+    assert "a fault of its own" not in said(app)
     return app
 
 

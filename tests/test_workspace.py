@@ -1,6 +1,3 @@
-import threading
-from concurrent.futures import CancelledError
-
 import numpy as np
 import pytest
 
@@ -8,8 +5,7 @@ from core.errors import InputError
 from core.examples import load_example
 from core.readers import File, ReadOptions
 from core.report.exports import table_csv
-from core.workspace import Cache, Registry, Study, Upload, step
-from core.workspace.registry import IDLE_SECONDS
+from core.workspace import Cache, Study, Upload, Visitor, step
 from core.workspace.steps import data as data_steps
 
 TABLE = File(
@@ -17,20 +13,6 @@ TABLE = File(
     b"gene,s1,s2,s3,=s4\nTP53,1,2,3,4\nMYC,5,3,1,9\nCST3,2,2,7,1\nZYX,4,1,1,2\nIL6,1,1,2,8\n",
 )
 SHEET = File("sheet.csv", b"sample,class\n=s4,b\ns1,a\ns3,b\ns2,a\n")
-
-
-@pytest.fixture
-def registry():
-    now = [0]
-    registry = Registry(clock=lambda: now[0])
-    registry.now = now
-    yield registry
-    registry.pool.close()
-
-
-@pytest.fixture
-def workspace(registry):
-    return registry.workspace("token")
 
 
 def test_a_changed_cell_never_returns_the_old_result():
@@ -58,41 +40,9 @@ def test_results_are_read_only_and_the_least_recently_used_goes_first():
 def test_two_sessions_share_nothing(registry, workspace):
     study = workspace.studies[workspace.read(Upload((TABLE,)))]
     data_steps.prepared(workspace.cache, study)
-    other = registry.workspace("other token")
+    other = registry.workspace(Visitor("bob"), workspace.id)
     assert (other.studies, other.cache.nbytes) == ({}, 0)
-    assert registry.workspace("token") is workspace
-
-
-def test_idle_workspaces_lose_their_results_but_never_their_data(registry, workspace):
-    name, empty = workspace.read(Upload((TABLE,))), registry.workspace("visitor")
-    data_steps.prepared(workspace.cache, workspace.studies[name])
-    registry.sweep()
-    assert workspace.cache.nbytes > 0
-    registry.now[0] += IDLE_SECONDS + 1
-    registry.sweep()
-    assert workspace.cache.nbytes == 0
-    assert name in registry.workspace("token").studies
-    assert registry.workspace("visitor") is not empty
-
-
-def test_a_job_is_shared_until_no_slot_wants_it(workspace):
-    started, go = threading.Event(), threading.Event()
-
-    @step
-    def slow(cache, setting, *, progress):
-        started.set()
-        go.wait(10)
-        progress(0.5)
-        return setting
-
-    old, shared = workspace.start("tab 1", slow, "old"), workspace.start("tab 2", slow, "shared")
-    started.wait(10)
-    assert workspace.start("tab 1", slow, "shared") is shared
-    new = workspace.start("tab 2", slow, "new")
-    go.set()
-    assert (shared.future.result(10), new.future.result(10)) == ("shared", "new")
-    with pytest.raises(CancelledError):
-        old.future.result(10)
+    assert registry.workspace(Visitor("ann")) is workspace
 
 
 def test_uploads_never_overwrite_other_data_and_a_failure_changes_nothing(workspace):

@@ -34,10 +34,10 @@ class Figure:
 
         spec = self.spec | {"width": EXPORT_WIDTH, "padding": 16}
         if file_type == "svg":
-            return str(vl_convert.vegalite_to_svg(spec)).encode()
+            return str(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])).encode()
         if file_type == "pdf":
-            return bytes(vl_convert.vegalite_to_pdf(spec))
-        return bytes(vl_convert.vegalite_to_png(spec, scale=2))
+            return bytes(vl_convert.vegalite_to_pdf(spec, allowed_base_urls=[]))
+        return bytes(vl_convert.vegalite_to_png(spec, scale=2, allowed_base_urls=[]))
 
 
 def table_csv(table: pd.DataFrame) -> bytes:

@@ -19,3 +19,15 @@ class Section:
     methods: tuple[str, ...]
     figures: dict[str, Figure]
     tables: dict[str, pd.DataFrame]
+    versions: str
+    """Of the software that made it."""
+    is_superseded: bool = False
+    """Whether its page has since been asked for a result with other settings."""
+
+    def is_same(self, other: "Section | None") -> bool:
+        return (
+            other is not None
+            and vars(self) | {"tables": list(self.tables)}
+            == vars(other) | {"tables": list(other.tables)}
+            and all(table.equals(other.tables[name]) for name, table in self.tables.items())
+        )

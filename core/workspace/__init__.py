@@ -2,8 +2,21 @@
 
 from .cache import Cache, step
 from .jobs import Job, JobPool
-from .registry import Registry
+from .registry import Listing, Registry, Visitor
+from .server import ServerSettings
 from .study import Study, Upload
 from .workspace import Workspace
 
-__all__ = ["Cache", "Job", "JobPool", "Registry", "Study", "Upload", "Workspace", "step"]
+__all__ = [
+    "Cache",
+    "Job",
+    "JobPool",
+    "Listing",
+    "Registry",
+    "ServerSettings",
+    "Study",
+    "Upload",
+    "Visitor",
+    "Workspace",
+    "step",
+]

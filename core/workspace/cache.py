@@ -14,6 +14,8 @@ import pandas as pd
 from ..dataset import Dataset
 
 BUDGET_BYTES = 512 * 2**20
+STEPS: dict[str, Callable[..., Any]] = {}
+"""By name, so that a saved job can be resumed."""
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -44,8 +46,9 @@ class Cache:
             self.computed[key[0]] += 1
             self.nbytes += size - self._entries.pop(key, (None, 0))[1]
             self._entries[key] = (result, size)
-            # The newest result stays even if it alone is too large: it is about to be shown.
-            while self.nbytes > self.budget and len(self._entries) > 1:
+            # Room for the largest result and for what is made from it, or a page would never end.
+            self.budget = max(self.budget, 2 * size)
+            while self.nbytes > self.budget:
                 self.nbytes -= self._entries.popitem(last=False)[1][1]
         return result
 
@@ -68,6 +71,7 @@ def step(function: Callable[Concatenate[Cache, P], R]) -> Callable[Concatenate[C
             step_key(function, (*args, *named)), lambda: function(cache, *args, **kwargs)
         )
 
+    STEPS[step_key(function, ())[0]] = cached
     return cached
 
 

@@ -1,36 +1,248 @@
-"""All workspaces of one server, each behind its own secret token."""
+"""All workspaces of one server: who may open which, and which are in memory."""
 
+import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import count
+from weakref import WeakValueDictionary
 
+from ..errors import InputError
+from ..readers import File
+from . import archive
+from .codec import digest
+from .folder import MANIFEST, Folder, Manifest
 from .jobs import JobPool
+from .saving import JOB, failure_to_write
+from .server import ServerSettings
+from .workers import Workers
 from .workspace import Workspace
 
-IDLE_SECONDS = 30 * 60
+IDLE_SECONDS = 10 * 60
+IDLE_SECONDS_IF_SHORT_OF_MEMORY = 30
+FIRST_NAME = "My workspace"
+
+
+@dataclass(frozen=True)
+class Visitor:
+    id: str
+    sees_all: bool = False
+    """On a personal machine, every workspace is the visitor's."""
+
+    @staticmethod
+    def of(secret: str, *, sees_all: bool = False) -> "Visitor":
+        """From a login or a cookie, which is itself never stored."""
+        return Visitor(digest(secret.encode())[:32], sees_all)
+
+
+@dataclass(eq=False)
+class Listing:
+    """A saved workspace or snapshot."""
+
+    folder: Folder
+    manifest: Manifest
+    fault: str | None = None
+    """Why it cannot be opened."""
+
+    @staticmethod
+    def of(folder: Folder) -> "Listing":
+        try:
+            return Listing(folder, folder.manifest())
+        except InputError as error:
+            return Listing(folder, Manifest(f"Unreadable ({folder.path.name[:6]})"), str(error))
+
+    @property
+    def id(self) -> str:
+        return self.folder.path.name
+
+    def belongs_to(self, visitor: Visitor) -> bool:
+        return visitor.sees_all or self.folder.path.parent.name == visitor.id
 
 
 class Registry:
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self.pool = JobPool()
+    def __init__(
+        self, settings: ServerSettings, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.settings = settings
+        self._workers = Workers(settings.processes, settings.dask)
+        self.pool = JobPool(surroundings=self._workers)
         self._clock = clock
-        self._workspaces: dict[str, Workspace] = {}
-        self._last_used: dict[str, float] = {}
-        self._lock = threading.Lock()
+        self._held: dict[str, tuple[Workspace, float]] = {}
+        # One that was let go while a page still works on it must not be loaded a second time.
+        self._loaded: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
+        self._lock = threading.RLock()
 
-    def workspace(self, token: str) -> Workspace:
-        with self._lock:
-            self._last_used[token] = self._clock()
-            if token not in self._workspaces:
-                self._workspaces[token] = Workspace(self.pool)
-            return self._workspaces[token]
+    def listings(self, visitor: Visitor) -> list[Listing]:
+        """The visitor's saved workspaces, the latest used first."""
+        found = self._listings("workspaces", "*" if visitor.sees_all else visitor.id)
+        return sorted(found, key=lambda listing: -listing.manifest.last_used)
 
-    def sweep(self) -> None:
-        """Frees idle workspaces' results. Their data sets stay: they could not be made again."""
+    def workspace(self, visitor: Visitor, wanted: str | None = None) -> Workspace:
+        """The wanted one if the visitor may open it, else the one last used, else a new one."""
+        found = self._loaded.get(wanted or "")
+        if not found or not (visitor.sees_all or found.owner == visitor.id):
+            with self._lock:
+                found = self._find(visitor, wanted) or self.create(visitor)
+        self._held[found.id] = found, self._clock()
+        found.visit(visitor.id)
+        return found
+
+    def create(self, visitor: Visitor, name: str = FIRST_NAME) -> Workspace:
+        """An empty workspace, which is not stored until it holds something."""
+        manifest = Manifest(self._free_name(visitor, name), opened={visitor.id: time.time()})
+        return self._load(Listing(self._new_folder("workspaces", visitor), manifest))
+
+    def delete(self, listing: Listing) -> None:
         with self._lock:
-            for token, used in list(self._last_used.items()):
-                if self._clock() - used > IDLE_SECONDS:
-                    del self._last_used[token]
-                    self._workspaces[token].release()
-                    if not self._workspaces[token].studies:
-                        del self._workspaces[token]
+            self._held.pop(listing.id, None)
+            if workspace := self._loaded.pop(listing.id, None):
+                with workspace.saver.lock:
+                    workspace.is_closed = True
+                workspace.jobs.clear()
+            listing.folder.delete()
+
+    def export(self, workspace: Workspace) -> bytes:
+        with _saved(workspace) as manifest:
+            return archive.pack(manifest, workspace.saver.folder)
+
+    def import_file(self, visitor: Visitor, file: File) -> Workspace:
+        with archive.unpacking(file) as (manifest, get):
+            return self._copy(visitor, manifest, get)
+
+    def publish(self, visitor: Visitor, workspace: Workspace, title: str) -> Listing:
+        """A snapshot: a copy that everyone can read, with no way back to the workspace."""
+        folder = self._new_folder("lab", visitor)
+        with _saved(workspace) as manifest, _writing():
+            manifest = replace(manifest, name=title, opened={"published": time.time()})
+            folder.fill(manifest, workspace.saver.folder.get)
+        return Listing(folder, manifest)
+
+    def snapshots(self) -> list[Listing]:
+        return sorted(self._listings("lab", "*"), key=lambda found: -found.manifest.last_used)
+
+    def copy_snapshot(self, visitor: Visitor, snapshot: Listing) -> Workspace:
+        try:
+            return self._copy(visitor, snapshot.manifest, snapshot.folder.get)
+        except InputError:
+            raise
+        except ValueError as error:
+            raise InputError(f"The snapshot '{snapshot.manifest.name}' is damaged.") from error
+
+    def resume_jobs(self) -> None:
+        for listing in self._listings("workspaces", "*"):
+            if listing.manifest.names(JOB):
+                self._load(listing).save()
+
+    def save_all(self) -> None:
+        for workspace in list(self._loaded.values()):
+            workspace.save()
+
+    def close(self) -> None:
+        """Saves every workspace, with its unfinished jobs, for the last time."""
+        for workspace in list(self._loaded.values()):
+            with workspace.saver.lock:
+                workspace.save()
+                workspace.is_closed = True
+        self.pool.close()
+        self._workers.close()
+
+    def sweep(self) -> bool:
+        """Lets go of idle workspaces, longest idle first, and says whether there were any."""
+        with self._lock:
+            before = len(self._held)
+            excess = (
+                sum(w.nbytes for w, _ in list(self._held.values()))
+                - self.settings.memory_mb * 2**20
+            )
+            for workspace, used in sorted(self._held.values(), key=lambda held: held[1]):
+                limit = IDLE_SECONDS_IF_SHORT_OF_MEMORY if excess > 0 else IDLE_SECONDS
+                if self._clock() - used > limit and not workspace.jobs.unfinished:
+                    excess -= workspace.nbytes
+                    workspace.save()
+                    workspace.cache.clear()
+                    if not workspace.saver.error:
+                        del self._held[workspace.id]
+            return len(self._held) < before
+
+    def expire(self) -> None:
+        """Applies the owner's retention rule, if there is one."""
+        if days := self.settings.keep_days:
+            with self._lock:
+                for listing in self._listings("workspaces", "*"):
+                    is_old = 0 < listing.manifest.last_used < time.time() - days * 24 * 3600
+                    if is_old and listing.id not in self._held:
+                        self.delete(listing)
+
+    def _find(self, visitor: Visitor, wanted: str | None) -> Workspace | None:
+        usable = {found.id: found for found in self.listings(visitor) if not found.fault}
+        opened = {key: found.manifest.opened.get(visitor.id) for key, found in usable.items()}
+        opened |= {
+            key: held.opened.get(visitor.id)
+            for key, (held, _) in list(self._held.items())
+            if not held.is_closed and (visitor.sees_all or held.owner == visitor.id)
+        }
+        if wanted not in usable:
+            wanted = max(
+                (key for key in opened if opened[key]),
+                key=lambda key: opened[key] or 0,
+                default=None,
+            )
+        if wanted is None:
+            return None
+        return self._loaded.get(wanted) or self._load(usable[wanted])
+
+    def _load(self, listing: Listing) -> Workspace:
+        with self._lock:
+            workspace = self._loaded.get(listing.id) or Workspace(
+                listing.folder, listing.manifest, self.pool
+            )
+            self._loaded[workspace.id] = workspace
+            self._held[workspace.id] = workspace, self._clock()
+        return workspace
+
+    def _copy(self, visitor: Visitor, manifest: Manifest, get: Callable[[str], bytes]) -> Workspace:
+        # A file from elsewhere must not start work here.
+        entries = [entry for entry in manifest.entries if entry.kind != JOB]
+        manifest = Manifest(
+            self._free_name(visitor, manifest.name), entries, {visitor.id: time.time()}
+        )
+        listing = Listing(self._new_folder("workspaces", visitor), manifest)
+        with _writing():
+            listing.folder.fill(manifest, get)
+        workspace = self._load(listing)
+        if workspace.saver.damaged:
+            self.delete(listing)
+            raise ValueError(list(workspace.saver.damaged))
+        return workspace
+
+    def _listings(self, area: str, owner: str) -> list[Listing]:
+        manifests = (self.settings.data / area).glob(f"{owner}/*/{MANIFEST}")
+        return [Listing.of(Folder(path.parent)) for path in manifests]
+
+    def _new_folder(self, area: str, visitor: Visitor) -> Folder:
+        return Folder(self.settings.data / area / visitor.id / secrets.token_hex(8))
+
+    def _free_name(self, visitor: Visitor, name: str) -> str:
+        taken = {listing.manifest.name for listing in self.listings(visitor)}
+        numbered = (name if number == 1 else f"{name} ({number})" for number in count(1))
+        return next(free for free in numbered if free not in taken)
+
+
+@contextmanager
+def _saved(workspace: Workspace) -> Iterator[Manifest]:
+    """What a copy of the workspace holds. Its blobs stay on disk throughout the block."""
+    with workspace.saver.lock:
+        workspace.save(even_if_empty=True)
+        if workspace.saver.error:
+            raise InputError(f"{workspace.saver.error} The workspace must be saved first.")
+        yield workspace.saver.portable()
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{failure_to_write(error)} No copy was made.") from error

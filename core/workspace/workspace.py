@@ -1,51 +1,84 @@
-"""One user's data sets, cached results and jobs."""
+"""One user's data sets, other belongings, settings, results and jobs."""
 
 import threading
-from collections.abc import Callable, Hashable
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from inspect import signature
 from itertools import count
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from ..dataset import Dataset
+from ..errors import InputError
 from ..readers import File, join_samples, read_samples, read_with_decisions
 from ..report.section import Section
-from .cache import Cache, step_key
-from .jobs import Job, JobPool
+from .board import Board
+from .cache import STEPS, Cache, step_key
+from .folder import Folder, Manifest
+from .jobs import JobPool
+from .saving import JOB, SECTION, SETTINGS, SHELF, STUDY, Key, Saver, is_belonging, job_name
 from .study import Study, Upload
 
 COPIES_CACHED = 8
+VISIT_SECONDS = 3600
 
 R = TypeVar("R")
 
 
 class Workspace:
-    def __init__(self, pool: JobPool) -> None:
+    """All tabs that have it open share this one object. Change it only through its methods."""
+
+    def __init__(self, folder: Folder, manifest: Manifest, pool: JobPool) -> None:
+        self.id, self.owner = folder.path.name, folder.path.parent.name
+        self.name, self.opened = manifest.name, dict(manifest.opened)
         self.cache = Cache()
-        self.studies: dict[str, Study] = {}
-        self.sections: dict[tuple[str, str], Section] = {}
-        """What has been shown, by data set and title."""
-        self._shelves: dict[str, dict[str, Any]] = {}
-        self.last_opened: str | None = None
-        self._pool = pool
-        self._jobs: dict[Hashable, Job[Any]] = {}
+        self.saver = Saver(folder, manifest)
+        self.jobs = Board(pool, self.cache, self.saver.keep_result)
+        self.is_closed = False
         self._lock = threading.RLock()
+        self._items = self.saver.load()
+        self._fit_cache()
+        for key in [key for key in self._items if key[0] == JOB]:
+            name, arguments = self._items.pop(key)
+            with suppress(InputError):
+                self.jobs.start(None, STEPS[name], *arguments)
+
+    @property
+    def studies(self) -> Mapping[str, Study]:
+        return _Kind(self._items, STUDY)
+
+    @property
+    def sections(self) -> list[Section]:
+        """What the pages have shown."""
+        return list(dict(_Kind(self._items, SECTION)).values())
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self._items.get((SETTINGS, SETTINGS), {}))
+
+    @property
+    def belongings(self) -> list[str]:
+        """The names of all that its user has loaded or made."""
+        return [name for kind, name in dict(self._items) if is_belonging(kind)]
+
+    @property
+    def nbytes(self) -> int:
+        return self.cache.nbytes + sum(s.whole.values.nbytes for s in self.studies.values())
 
     def add(self, data: Dataset) -> str:
         """Keeps a data set and returns its name, which is numbered if other data already has it."""
         with self._lock:
             for number in count(1):
                 named = data if number == 1 else data.replace(name=f"{data.name} ({number})")
-                study = self.studies.setdefault(named.name, Study.of(named))
+                study = self._items.setdefault((STUDY, named.name), Study.of(named))
                 if study.whole.fingerprint == named.fingerprint:
                     break
-            # Too small a cache would compute a large table's early steps again on every rerun.
-            self.cache.budget = max(self.cache.budget, COPIES_CACHED * data.values.nbytes)
+            self._fit_cache()
         return named.name
 
     def keep(self, study: Study) -> None:
         """Puts a changed study in the place of the one with its name."""
-        self.studies[study.whole.name] = study
+        self._items[STUDY, study.whole.name] = study
 
     def read(self, upload: Upload) -> str:
         """Reads an upload and returns its data set's name. If reading fails, nothing changes.
@@ -64,7 +97,8 @@ class Workspace:
             if earlier and not earlier.edited:
                 study = Study.of(reading.dataset.replace(name=earlier.whole.name))
             else:
-                study = self.studies[self.add(reading.dataset)]
+                name = self.add(reading.dataset)
+                study = self.studies[name]
             if earlier and not study.edited:
                 study = study.with_choices_of(earlier)
             self.keep(study.changed(upload=upload, decisions=reading.decisions))
@@ -84,59 +118,88 @@ class Workspace:
 
     def remove(self, name: str) -> None:
         """Forgets a data set, and every result that may have come from it."""
-        with self._lock:
-            self.studies.pop(name, None)
-            self.release()
+        self._forget(STUDY, name)
 
     def shelf(self, kind: str) -> dict[str, Any]:
         """The user's other belongings of one kind, such as abstracts or panels, by name."""
-        return dict(self._shelves.get(kind, {}))
+        return dict(_Kind(self._items, SHELF + kind))
 
     def shelve(self, kind: str, name: str, item: object) -> None:
         """Keeps an item, which must be plain data, in the place of any with its name."""
-        with self._lock:
-            self._shelves[kind] = self.shelf(kind) | {name: item}
+        self._items[SHELF + kind, name] = item
 
     def unshelve(self, kind: str, name: str) -> None:
+        self._forget(SHELF + kind, name)
+
+    def choose(self, setting: str, value: object) -> None:
         with self._lock:
-            self._shelves[kind] = {k: v for k, v in self.shelf(kind).items() if k != name}
+            if setting not in self.settings or self.settings[setting] != value:
+                self._items[SETTINGS, SETTINGS] = self.settings | {setting: value}
+
+    def section(self, subject: str, title: str) -> Section | None:
+        return self._items.get(_section_key(subject, title))
 
     def record(self, section: Section) -> None:
-        with self._lock:
-            self.sections[section.subject, section.title] = section
+        if not section.is_same(self.section(section.subject, section.title)):
+            self._items[_section_key(section.subject, section.title)] = section
 
-    def start(self, slot: Hashable, step: Callable[..., R], *args: object) -> Job[R]:
-        """The job that runs a step, started if need be. A slot holds one job at a time: the
-        job that it held before is cancelled, unless another slot wants it too.
-        """
-        key = step_key(step, args)
+    def finished(self, step: Callable[..., R], *arguments: object) -> R | None:
+        """A job's result, from memory or from disk."""
+        key = step_key(step, arguments)
+        if key in self.cache:
+            return step(self.cache, *arguments)
+        saved: Any = None if key in self.jobs else self.saver.result(key)
+        return None if saved is None else self.cache.get(key, lambda: saved)
 
-        def work(job: Job[Any]) -> R:
-            watch = {"watch": job.watch} if "watch" in signature(step).parameters else {}
-            return step(self.cache, *args, progress=job.report, **watch)
+    def visit(self, visitor: str) -> None:
+        """Notes who uses it, but not so often that every click has to be saved."""
+        if time.time() - self.opened.get(visitor, 0) > VISIT_SECONDS:
+            self.opened[visitor] = time.time()
 
-        with self._lock:
-            job = next((job for job in self._jobs.values() if job.key == key), None)
-            job = job or self._pool.start(key, work)
-            before, self._jobs[slot] = self._jobs.get(slot), job
-            self._cancel_if_unwanted(before)
-        return cast(Job[R], job)
+    def save(self, *, even_if_empty: bool = False) -> None:
+        with self.saver.lock:
+            if self.is_closed or not (even_if_empty or self.belongings or self.saver.folder.exists):
+                return
+            # A resumed job is not saved again: it may be what brought the server down.
+            orders = [order for order in self.jobs.unfinished if not order.is_resumed]
+            jobs: dict[Key, Any] = {(JOB, job_name(order.number)): order.call for order in orders}
+            self.saver.save(self.name, self.opened, self._items | jobs)
 
-    def is_running(self, step: Callable[..., object], *args: object) -> bool:
-        return any(job.key == step_key(step, args) for job in list(self._jobs.values()))
+    def save_belongings(self) -> None:
+        """Saves now if anything has changed that could not be computed again."""
+        if self.saver.is_behind(dict(self._items)) and not self.saver.error:
+            self.save()
 
-    def stop(self, slot: Hashable) -> None:
-        """Empties a slot."""
-        with self._lock:
-            self._cancel_if_unwanted(self._jobs.pop(slot, None))
+    def _forget(self, kind: str, name: str) -> None:
+        self._items.pop((kind, name), None)
+        for section in self.sections:
+            if section.subject == name:
+                self._items.pop(_section_key(name, section.title), None)
+        self.jobs.clear()
+        self.cache.clear()
+        self.saver.drop_results()
 
-    def release(self) -> None:
-        """Gives back the memory and threads of everything that can be computed again."""
-        with self._lock:
-            for slot in list(self._jobs):
-                self.stop(slot)
-            self.cache.clear()
+    def _fit_cache(self) -> None:
+        # Too small a cache would compute a large table's early steps again on every rerun.
+        for study in self.studies.values():
+            self.cache.budget = max(self.cache.budget, COPIES_CACHED * study.whole.values.nbytes)
 
-    def _cancel_if_unwanted(self, job: Job[Any] | None) -> None:
-        if job and job not in self._jobs.values():
-            job.cancel()
+
+class _Kind(Mapping[str, Any]):
+    """A read-only view of the items of one kind, by name."""
+
+    def __init__(self, items: dict[Key, Any], kind: str) -> None:
+        self._items, self._kind = items, kind
+
+    def __getitem__(self, name: str) -> Any:
+        return self._items[self._kind, name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for kind, name in list(self._items) if kind == self._kind)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def _section_key(subject: str, title: str) -> Key:
+    return SECTION, f"{title}: {subject}"

@@ -15,6 +15,7 @@ from core.workspace.steps.accuracy_figures import Trial
 from core.workspace.steps.data import for_folds
 
 from . import output, session
+from .accuracy_results import record_design
 from .background import Background
 from .settings import number
 from .text import caveat, finding, method
@@ -39,6 +40,7 @@ def shuffled_labels(study: Study, trial: Trial) -> None:
         finding(permutation_finding(name, result))
         figure = figures.permutation(session.workspace().cache, trial, name, shuffles)
         output.figure(figure, study.data, "Shuffled labels")
+        record_design(trial)
     method(
         "Each shuffle swaps the classes between whole patients, or within a patient who has "
         "several, and runs the whole analysis again on one repeat of the folds."

@@ -17,6 +17,7 @@ from core.workspace.steps.data import feature_names, prepared
 
 from . import output, session
 from .background import Background
+from .recording import draft
 from .text import finding, method
 
 METRICS = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy"}
@@ -54,6 +55,7 @@ def overview(trial: Trial) -> None:
 def confusion(study: Study, trial: Trial) -> None:
     cache = session.workspace().cache
     method("Samples are averaged over the repeats. Correct answers lie on the diagonal.")
+    record_design(trial)
     across = 3 if study.labels.nunique() <= 3 else 2
     shown = _learners(trial)
     for start in range(0, len(shown), across):
@@ -67,6 +69,7 @@ def confusion(study: Study, trial: Trial) -> None:
 def hard_samples(study: Study, trial: Trial) -> None:
     comparison = figures.comparison(session.workspace().cache, trial)
     plan, data = comparison.plan, trial.source.data
+    record_design(trial)
     rates = 100 * comparison.error_rates()[list(_learners(trial))]
     labels = data.labels(plan.design.label).iloc[rates.index]
     table = pd.DataFrame(
@@ -125,6 +128,12 @@ def unlabelled(study: Study, trial: Trial) -> None:
     table = pd.DataFrame({"Sample": data.samples.index[list(calls.index)], "All agree": agreed})
     output.table(table.join(calls), data, "Predictions")
     method("Each method is learnt from all samples that have a class.")
+
+
+def record_design(trial: Trial) -> None:
+    """The page has this on its first tab. In the report, each section must stand alone."""
+    comparison = figures.comparison(session.workspace().cache, trial)
+    draft().methods.append(methods_paragraph(comparison, trial.features))
 
 
 def _learners(trial: Trial) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
-"""Running steps as jobs, with a progress bar each."""
+"""Running steps as jobs, with their progress, place in the queue, cancel and failure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -8,9 +8,11 @@ import streamlit as st
 from core.workspace import Job
 from core.workspace.cache import step_key
 
-from . import session
+from . import recording, session
+from .text import literal
 
 POLL_SECONDS = 0.5
+BARS_ACROSS = 4
 
 R = TypeVar("R")
 
@@ -21,8 +23,9 @@ class Background:
     def __init__(self, page: str) -> None:
         self._page = page
         self._workspace = session.workspace()
-        self._running: dict[str, Job[Any]] = {}
+        self._pending: dict[str, tuple[Hashable, Job]] = {}
         self._previews: dict[str, Callable[[Any], object]] = {}
+        self._has_results = self._is_drawn = False
 
     def result(
         self,
@@ -32,47 +35,82 @@ class Background:
         preview: Callable[[Any], object] | None = None,
         start: bool = True,
     ) -> R | None:
-        """The step's result, or None while it runs. Asking with new arguments cancels the old.
+        """The step's result, or None until there is one. New arguments cancel the old job.
 
         `preview` draws what the running step last gave to its `watch` callback. Without
-        `start`, the step is only followed if it runs already.
+        `start`, the step is only followed if it has been started already.
         """
-        cache = self._workspace.cache
-        if step_key(step, args) in cache:
+        key, board = step_key(step, args), self._workspace.jobs
+        result = self._workspace.finished(step, *args)
+        if result is not None or not (start or key in board):
             self.stop(title)
-            return step(cache, *args)
-        if not start and not self._workspace.is_running(step, *args):
-            return None
-        job = self._workspace.start(self._slot(title), step, *args)
-        if job.future.done():
-            self.stop(title)  # So that a failed job is tried afresh.
-            return job.future.result()
-        self._running[title] = job
+            self._has_results |= result is not None
+            return result
+        self._pending[title] = key, board.start(self._slot(title), step, *args)
         if preview:
             self._previews[title] = preview
         return None
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether any job asked for so far is still waiting or running."""
+        return any(not job.is_cancelled and not job.failure for _, job in self._pending.values())
+
     def stop(self, title: str) -> None:
-        self._workspace.stop(self._slot(title))
+        self._workspace.jobs.stop(self._slot(title))
 
     def show_progress(self) -> None:
-        """Bars for the running jobs. The page reruns as soon as one of them ends."""
+        """Bars for the running jobs, and why others stopped. The page reruns when one ends."""
+        stopped = {
+            t: (key, job)
+            for t, (key, job) in self._pending.items()
+            if job.is_cancelled or job.failure
+        }
+        running = {t: job for t, (_, job) in self._pending.items() if t not in stopped}
+        if stopped:
+            self._show_stopped(stopped)
+        if running:
+            st.fragment(self._show_running, run_every=POLL_SECONDS)(running)
+        if self._pending and not self._has_results and (last := recording.supersede()):
+            with st.expander("The last result, now out of date", icon=":material/history:"):
+                for sentence in (*last.findings, *last.methods):
+                    st.caption(literal(sentence))
 
-        @st.fragment(run_every=POLL_SECONDS)
-        def bars() -> None:
-            session.workspace()  # Someone is watching, so the workspace is not idle.
-            if any(job.future.done() for job in self._running.values()):
-                st.rerun()
-            for column, (title, job) in zip(
-                st.columns(len(self._running)), self._running.items(), strict=True
-            ):
-                column.progress(job.share_done, f"{title}: {job.share_done:.0%}")
-            for title, draw in self._previews.items():
-                if (latest := self._running[title].preview) is not None:
-                    draw(latest)
+    def _show_running(self, running: dict[str, Job]) -> None:
+        pool = session.workspace().jobs.pool  # Someone is watching, so the workspace is not idle.
+        # Not on the first drawing, which would cut short the rest of the page.
+        is_poll, self._is_drawn = self._is_drawn, True
+        if is_poll and any(j.future.done() or j.is_cancelled for j in running.values()):
+            st.rerun()
+        bars, button = st.columns([7, 1], vertical_alignment="bottom")
+        columns = bars.columns(min(len(running), BARS_ACROSS))
+        for number, (title, job) in enumerate(running.items()):
+            place = pool.place(job)
+            state = f"number {place} in the queue" if place else f"{job.share_done:.0%}"
+            columns[number % len(columns)].progress(job.share_done, literal(f"{title}: {state}"))
+        if button.button(
+            "Cancel", key=f"cancel_{self._page}", type="tertiary", icon=":material/close:"
+        ):
+            for job in running.values():
+                job.cancel()
+            st.rerun()
+        for title, draw in self._previews.items():
+            if title in running and (latest := running[title].preview) is not None:
+                draw(latest)
 
-        if self._running:
-            bars()
+    def _show_stopped(self, stopped: dict[str, tuple[Hashable, Job]]) -> None:
+        causes: dict[str | None, list[str]] = {}
+        for title, (_, job) in stopped.items():
+            causes.setdefault(job.failure, []).append(title)
+        for cause, titles in causes.items():
+            if cause:
+                st.error(literal(f"{', '.join(titles)}: {cause}"), icon=":material/error:")
+            else:
+                st.caption(literal(f"Cancelled: {', '.join(titles)}."))
+        if st.button("Run again", key=f"again_{self._page}", icon=":material/refresh:"):
+            for key, _ in stopped.values():
+                self._workspace.jobs.restart(key)
+            st.rerun()
 
     def _slot(self, title: str) -> tuple[str, str, str]:
         return session.tab_id(), self._page, title

@@ -45,18 +45,19 @@ def download(
     content: Callable[[], bytes], data: Dataset | str, name: str, file_type: str, label: str = ""
 ) -> None:
     """A button whose file is made on the click, and named after the data."""
-    stem = (
-        re.sub(r"\W+", "-", f"{data if isinstance(data, str) else data.name} {name}")
-        .strip("-")
-        .lower()
-    )
+    subject = data if isinstance(data, str) else data.name
     st.download_button(
         label or file_type.upper(),
         content,
-        file_name=f"{stem}.{file_type}",
+        file_name=file_name(f"{subject} {name}", file_type),
         key=f"download_{name}_{file_type}",
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",
         size="small",
     )
+
+
+def file_name(words: str, file_type: str) -> str:
+    stem = re.sub(r"\W+", "-", words).strip("-").lower()
+    return f"{stem}.{file_type}"

@@ -1,28 +1,55 @@
 """The visitor's workspace, and what this browser tab has selected in it."""
 
 import secrets
+import time
 from typing import Literal, TypedDict
 
 import streamlit as st
 
 from core.examples import EXAMPLES, load_example
-from core.workspace import Registry, Study, Workspace
+from core.workspace import Study, Visitor, Workspace
 
-from .cookie import COOKIE
+from ..server.cookies import WORKSPACE_COOKIE
+from ..server.state import has_login, is_shared, registry
 
-REGISTRY = Registry()
 ACTIVE = "active_data"
-_TO_OPEN, _TAB = "data_to_open", "tab"
+_TO_OPEN, _TAB, _WORKSPACE, _SEEN = "data_to_open", "tab", "workspace", "settings_seen"
 
 
 def tab_id() -> str:
     return str(st.session_state.setdefault(_TAB, secrets.token_urlsafe(32)))
 
 
+def visitor() -> Visitor:
+    """By the login, else by the cookie. A browser that refuses cookies has only its tab."""
+    if has_login():
+        return Visitor.of(f"login {st.user['iss']} {st.user['sub']}")
+    cookie = st.context.cookies.get(WORKSPACE_COOKIE)
+    token = cookie if cookie and isinstance(cookie, str) else tab_id()
+    return Visitor.of(f"cookie {token}", sees_all=not is_shared())
+
+
 def workspace() -> Workspace:
-    """By the browser's cookie. A browser that refuses cookies gets one for the life of its tab."""
-    cookie = st.context.cookies.get(COOKIE)
-    return REGISTRY.workspace(cookie if cookie and isinstance(cookie, str) else tab_id())
+    """The address may say which of the visitor's workspaces to open, but grants none."""
+    wanted = st.session_state.get(_WORKSPACE) or st.query_params.get(_WORKSPACE)
+    found = registry().workspace(visitor(), wanted)
+    st.session_state[_WORKSPACE] = found.id
+    return found
+
+
+def switch_to(other: Workspace) -> None:
+    """Opens another workspace in this tab, with its own settings, from the next rerun on."""
+    for key in set(st.session_state) - {_TAB}:
+        del st.session_state[key]
+    st.session_state[_WORKSPACE] = other.id
+    other.opened[visitor().id] = time.time()
+
+
+def mark_address() -> None:
+    """So that a refresh opens this tab's workspace, and not that of another tab."""
+    current = workspace()
+    if current.belongings and st.query_params.get(_WORKSPACE) != current.id:
+        st.query_params[_WORKSPACE] = current.id
 
 
 def open_data(name: str) -> None:
@@ -40,9 +67,10 @@ def settle_selection(names: list[str]) -> None:
     wishes = (
         st.session_state.pop(_TO_OPEN, None),
         st.session_state.get(ACTIVE),
-        workspace().last_opened,
+        workspace().settings.get(ACTIVE),
     )
     st.session_state[ACTIVE] = next((name for name in wishes if name in names), names[-1])
+    remembered(ACTIVE)
 
 
 def study() -> Study | None:
@@ -62,4 +90,12 @@ class Remembered(TypedDict):
 
 def remembered(key: str) -> Remembered:
     """The keywords that make a widget keep its value, which must be plain data."""
+    seen, current = st.session_state.setdefault(_SEEN, {}), workspace()
+    if key not in st.session_state:
+        if key in (saved := current.settings):
+            st.session_state[key] = seen[key] = saved[key]
+    elif key not in seen or seen[key] != st.session_state[key]:
+        # Only a change made in this tab is saved, so another tab's is not undone.
+        seen[key] = st.session_state[key]
+        current.choose(key, seen[key])
     return Remembered(key=key, persist_state="session")

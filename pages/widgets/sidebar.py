@@ -7,37 +7,41 @@ from core.text import counted
 from core.validation import EACH_SAMPLE
 from core.workspace import Study
 
-from . import session
+from . import report, session
+from .login import show_logout
 
 
-def choose_data() -> None:
+def show() -> None:
     workspace = session.workspace()
-    studies = dict(workspace.studies)
     with st.sidebar:
-        if not studies:
-            st.caption("No data is open yet.")
-            return
-        session.settle_selection(list(studies))
-        workspace.last_opened = name = st.selectbox("Data set", list(studies), key=session.ACTIVE)
-        study = studies[name]
-        samples, features = study.data.values.shape
-        excluded = f" ({len(study.excluded):,} more excluded)" if study.excluded else ""
-        st.caption(f"{counted(samples, 'sample')}{excluded}, {counted(features, 'feature')}")
+        _choose_data(dict(workspace.studies))
+        if workspace.belongings or workspace.sections:
+            report.of_workspace(workspace, "sidebar")
+        show_logout()
 
-        others = [c for c in study.columns if c not in (CLASS, study.label)]
-        _choose(
-            study, "label", "Class", study.groupings(), "None", "What to colour by and to predict."
-        )
-        _choose(
-            study,
-            "group",
-            "Patient",
-            [*others, EACH_SAMPLE],
-            None if PATIENT in others else "None: find near-duplicates",
-            "One patient's samples are never split between training and testing.",
-        )
-        batches = [column for column in study.groupings() if column in others]
-        _choose(study, "batch", "Batch", batches, "None", "The lab, plate or day of measurement.")
+
+def _choose_data(studies: dict[str, Study]) -> None:
+    if not studies:
+        st.caption("No data is open yet.")
+        return
+    session.settle_selection(list(studies))
+    study = studies[st.selectbox("Data set", list(studies), key=session.ACTIVE)]
+    samples, features = study.data.values.shape
+    excluded = f" ({len(study.excluded):,} more excluded)" if study.excluded else ""
+    st.caption(f"{counted(samples, 'sample')}{excluded}, {counted(features, 'feature')}")
+
+    others = [c for c in study.columns if c not in (CLASS, study.label)]
+    _choose(study, "label", "Class", study.groupings(), "None", "What to colour by and to predict.")
+    _choose(
+        study,
+        "group",
+        "Patient",
+        [*others, EACH_SAMPLE],
+        None if PATIENT in others else "None: find near-duplicates",
+        "One patient's samples are never split between training and testing.",
+    )
+    batches = [column for column in study.groupings() if column in others]
+    _choose(study, "batch", "Batch", batches, "None", "The lab, plate or day of measurement.")
 
 
 def _choose(
@@ -52,10 +56,9 @@ def _choose(
 
     def keep_choice() -> None:
         choice = st.session_state.pop(key) or None
-        if latest := session.workspace().studies.get(
-            study.whole.name
-        ):  # Another tab may have acted.
-            session.workspace().keep(latest.changed(**{role: choice}))
+        workspace = session.workspace()
+        if latest := workspace.studies.get(study.whole.name):  # Another tab may have acted.
+            workspace.keep(latest.changed(**{role: choice}))
 
     st.selectbox(
         f"{title} column",

@@ -1,15 +1,11 @@
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).resolve().parents[2]
+from tests.servers import Server
+
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -27,33 +23,9 @@ def browser(unavailable):
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    """A freshly started app: the checkout's, or the installed command in MARKERLAB_COMMAND."""
-    installed = os.environ.get("MARKERLAB_COMMAND")
-    command = (
-        [installed] if installed else [sys.executable, "-m", "streamlit", "run", ROOT / "app.py"]
-    )
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = probe.getsockname()
-    folder = tmp_path_factory.mktemp("server")
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(
-            [*command, f"--server.port={address[1]}", "--server.headless=true"],
-            cwd=folder,
-            stdout=log,
-            stderr=log,
-        )
-    try:
-        for _ in range(600):
-            with socket.socket() as probe:
-                if probe.connect_ex(address) == 0 or process.poll() is not None:
-                    break
-            time.sleep(0.1)
-        yield "http://{}:{}".format(*address)
-    finally:
-        process.terminate()
-        process.wait(30)
-    assert "Traceback" not in (text := (folder / "log").read_text()), text
+    """The address of a freshly started app."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running.url
 
 
 class Visitor:
@@ -97,6 +69,11 @@ class Visitor:
         self.clicks(label, "combobox")
         self.clicks(option, "option")
 
+    def opens_tab(self, address):
+        page = self.page.context.new_page()
+        page.goto(address)
+        return Visitor(page)
+
     def uploads(self, name, content, uploader=0):
         self.waits()
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -110,23 +87,32 @@ class Visitor:
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Opens a path in a browser of its own, which may ask nothing of any other address."""
+def browse(browser):
+    """Opens an address in a browser of its own, which may ask nothing of any other host."""
     contexts, outside = [], []
 
     def refuse(route):
         outside.append(route.request.url)
         route.abort()
 
-    def open_path(path):
+    def open_address(address, *also_allowed):
+        allowed = ("/".join(address.split("/")[:3]), *also_allowed)
         contexts.append(browser.new_context(viewport={"width": 1400, "height": 1400}))
         contexts[-1].set_default_timeout(PATIENCE_MS)
-        contexts[-1].route(lambda url: not url.startswith(server), refuse)
+        contexts[-1].route(lambda url: not url.startswith(allowed), refuse)
         page = contexts[-1].new_page()
-        page.goto(f"{server}/{path}")
+        page.on(
+            "console", lambda said: "Security Policy" in said.text and outside.append(said.text)
+        )
+        page.goto(address)
         return Visitor(page)
 
-    yield open_path
+    yield open_address
     for context in contexts:
         context.close()
     assert outside == []
+
+
+@pytest.fixture
+def visit(browse, server):
+    return lambda path: browse(f"{server}/{path}")

@@ -1,0 +1,175 @@
+"""One workspace on disk: a manifest, and blobs that are named by their SHA-256.
+
+Blobs are complete on disk before the manifest that names them replaces the last one. So however
+a save ends, the manifest is that of a whole save.
+"""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .codec import Buffer, decode, digest, encode
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+_BLOB_NAME = re.compile(r"[0-9a-f]{64}")
+
+
+@dataclass
+class Entry:
+    kind: str
+    name: str
+    blobs: list[str]
+    """The item's JSON comes first, then all that it refers to."""
+
+
+@dataclass
+class Manifest:
+    name: str
+    entries: list[Entry] = field(default_factory=list)
+    opened: dict[str, float] = field(default_factory=dict)
+    """When each visitor last used it. For a snapshot, when its owner published it."""
+
+    @staticmethod
+    def parse(text: bytes) -> "Manifest":
+        try:
+            fields = json.loads(text)
+            if fields["format"] > FORMAT:
+                raise InputError("It was saved by a newer markerlab. Upgrade to open it.")
+            entries = [Entry(str(e["kind"]), str(e["name"]), e["blobs"]) for e in fields["entries"]]
+            opened = {who: float(when) for who, when in fields["opened"].items()}
+            manifest = Manifest(str(fields["name"]), entries, opened)
+            if all(e.blobs for e in entries) and all(map(_BLOB_NAME.fullmatch, manifest.blobs)):
+                return manifest
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            pass
+        raise InputError(f"Its {MANIFEST} is damaged.")
+
+    @property
+    def blobs(self) -> set[str]:
+        return {blob for entry in self.entries for blob in entry.blobs}
+
+    @property
+    def last_used(self) -> float:
+        return max(self.opened.values(), default=0)
+
+    def names(self, kind: str) -> list[str]:
+        return [entry.name for entry in self.entries if entry.kind == kind]
+
+    def to_json(self) -> bytes:
+        return json.dumps({"format": FORMAT, **asdict(self)}).encode()
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._blobs = path / "blobs"
+
+    @property
+    def exists(self) -> bool:
+        return (self.path / MANIFEST).exists()
+
+    def manifest(self) -> Manifest:
+        try:
+            return Manifest.parse((self.path / MANIFEST).read_bytes())
+        except OSError as error:
+            raise InputError(f"Its {MANIFEST} cannot be read: {error.strerror}.") from error
+
+    def write(self, kind: str, name: str, item: object) -> Entry:
+        """Stores an item, which counts as saved once its entry is committed."""
+        blobs = []
+
+        def put(content: Buffer) -> str:
+            blobs.append(self.put(content))
+            return blobs[-1]
+
+        root = self.put(encode(item, put))
+        return Entry(kind, name, list(dict.fromkeys([root, *blobs])))
+
+    def read(self, entry: Entry) -> Any:
+        try:
+            return decode(self.get(entry.blobs[0]), self.get)
+        except (
+            OSError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            RecursionError,
+        ) as error:
+            raise InputError(f"The saved copy of '{entry.name}' is damaged.") from error
+
+    def put(self, content: Buffer) -> str:
+        path = self._blobs / digest(content)
+        if not path.exists():
+            self._blobs.mkdir(parents=True, exist_ok=True)
+            write_whole(path, content)
+        return path.name
+
+    def get(self, blob: str) -> bytes:
+        if not _BLOB_NAME.fullmatch(blob):
+            raise ValueError(blob)
+        content = (path := self._blobs / blob).read_bytes()
+        if digest(content) != blob:
+            # Set aside, so that uploading the same data again repairs it.
+            path.replace(self.path / f"{blob}.damaged")
+            raise ValueError(blob)
+        return content
+
+    def commit(self, manifest: Manifest) -> None:
+        self._blobs.mkdir(parents=True, exist_ok=True)
+        _sync(self._blobs)
+        write_whole(self.path / MANIFEST, manifest.to_json())
+        _sync(self.path)
+        self.keep_only(manifest.blobs)
+
+    def fill(self, manifest: Manifest, get: Callable[[str], bytes]) -> None:
+        """Makes this new folder a copy of a workspace from elsewhere, or leaves nothing."""
+        try:
+            for blob in manifest.blobs:
+                if self.put(get(blob)) != blob:
+                    raise ValueError(blob)
+            self.commit(manifest)
+        except BaseException:
+            self.delete()
+            raise
+
+    def keep_only(self, blobs: set[str]) -> None:
+        for path in self._blobs.glob("*"):
+            if path.name not in blobs:
+                path.unlink()
+
+    def delete(self) -> None:
+        # The manifest goes first, so that half a workspace is never listed.
+        (self.path / MANIFEST).unlink(missing_ok=True)
+        shutil.rmtree(self.path, ignore_errors=True)
+
+
+def write_whole(path: Path, content: Buffer) -> None:
+    """Afterwards the file has its old content or all of the new, even if the power fails."""
+    partial = path.with_suffix(".partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _sync(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder.
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -1,0 +1,151 @@
+"""Keeping a workspace's folder in step with what it holds."""
+
+import errno
+import hashlib
+import threading
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .codec import NotStorable, digest, encode
+from .folder import Entry, Folder, Manifest
+from .jobs import LOG
+
+STUDY, SECTION, SETTINGS, RESULT, JOB = "study", "section", "settings", "result", "job"
+SHELF = "shelf:"
+MOST_RESULTS = 200
+
+Key = tuple[str, str]
+"""An item's kind and name."""
+
+
+class Saver:
+    """Items are immutable, so only those that have been replaced are written again."""
+
+    def __init__(self, folder: Folder, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        """As last saved."""
+        self.error: str | None = None
+        """Why the last save failed."""
+        self.damaged: dict[Key, Entry] = {}
+        """Items that could not be read. They stay on disk until their user lets them go."""
+        self.lock = threading.RLock()
+        self._saved: dict[Key, tuple[object, Entry | None]] = {}
+        self._results = {
+            e.name: e
+            for e in manifest.entries
+            if e.kind == RESULT and e.name.startswith(_release())
+        }
+        self._new_results: list[tuple[Hashable, object]] = []
+
+    def load(self) -> dict[Key, Any]:
+        for entry in self.manifest.entries:
+            if entry.kind == RESULT or (
+                entry.kind == JOB and not entry.name.startswith(_release())
+            ):
+                continue
+            try:
+                self._saved[entry.kind, entry.name] = self.folder.read(entry), entry
+            except InputError:
+                LOG.exception("A part of the workspace in %s is damaged", self.folder.path)
+                if entry.kind != JOB:
+                    self.damaged[entry.kind, entry.name] = entry
+        return {key: item for key, (item, _) in self._saved.items()}
+
+    def is_behind(self, items: Mapping[Key, object]) -> bool:
+        """Whether any of the user's data sets or other belongings is not as saved."""
+        saved = {key: id(item) for key, (item, _) in self._saved.items() if is_belonging(key[0])}
+        return saved != {key: id(item) for key, item in items.items() if is_belonging(key[0])}
+
+    def save(self, name: str, opened: Mapping[str, float], items: Mapping[Key, object]) -> None:
+        """If it fails, what was saved before stays whole, and `error` says why."""
+        with self.lock:
+            new_results = list(self._new_results)
+            try:
+                saved = {key: (item, self._entry(key, item)) for key, item in items.items()}
+                results = dict(self._results)
+                for key, result in new_results:
+                    with suppress(NotStorable):
+                        entry = self.folder.write(RESULT, _result_name(key), result)
+                        results[entry.name] = entry
+                results = dict(list(results.items())[-MOST_RESULTS:])
+                damaged = {key: entry for key, entry in self.damaged.items() if key not in items}
+                entries = [entry for _, entry in saved.values() if entry]
+                manifest = Manifest(
+                    name, [*entries, *damaged.values(), *results.values()], dict(opened)
+                )
+                if manifest != self.manifest or not self.folder.exists:
+                    self.folder.commit(manifest)
+            except (OSError, NotStorable) as error:
+                if self.error != (reason := failure_to_write(error)):
+                    LOG.exception("The workspace in %s could not be saved", self.folder.path)
+                self.error = reason
+                with suppress(OSError, InputError):
+                    self.folder.keep_only(
+                        self.folder.manifest().blobs if self.folder.exists else set()
+                    )
+                return
+            del self._new_results[: len(new_results)]
+            self.manifest, self.error = manifest, None
+            self._saved, self._results, self.damaged = saved, results, damaged
+
+    def portable(self) -> Manifest:
+        """What a copy holds: no jobs, nothing damaged, and no trace of who used it."""
+        entries = [
+            e for e in self.manifest.entries if e.kind != JOB and e not in self.damaged.values()
+        ]
+        return replace(self.manifest, entries=entries, opened={})
+
+    def keep_result(self, key: Hashable, result: object) -> None:
+        self._new_results.append((key, result))
+
+    def result(self, key: Hashable) -> object | None:
+        """A job's saved result. None if there is none, or if it has to be computed again."""
+        with suppress(NotStorable, InputError):
+            if entry := self._results and self._results.get(_result_name(key)):
+                result: object = self.folder.read(entry)
+                return result
+        return None
+
+    def drop_results(self) -> None:
+        with self.lock:
+            self._results, self._new_results[:] = {}, []
+
+    def _entry(self, key: Key, item: object) -> Entry | None:
+        if key in self._saved and self._saved[key][0] is item:
+            return self._saved[key][1]
+        try:
+            return self.folder.write(*key, item)
+        except NotStorable:
+            if key[0] == JOB:  # Its page starts it again.
+                return None
+            raise
+
+
+def is_belonging(kind: str) -> bool:
+    return kind == STUDY or kind.startswith(SHELF)
+
+
+def job_name(number: int) -> str:
+    return f"{_release()}/{number}"
+
+
+def failure_to_write(error: Exception) -> str:
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return "The server's disk is full."
+    return f"The server cannot write to its data folder ({getattr(error, 'strerror', error)})."
+
+
+def _result_name(key: Hashable) -> str:
+    return f"{_release()}/{digest(encode(key))}"
+
+
+@cache
+def _release() -> str:
+    """A hash of the analysis code. Other code might give another result, so it computes its own."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]

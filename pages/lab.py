@@ -1,0 +1,98 @@
+import streamlit as st
+
+from core.report.document import is_out_of_date
+from core.text import counted, series
+from core.workspace import Listing
+from core.workspace.snapshots import read_snapshot
+from pages import script
+from pages.server.state import registry
+from pages.widgets import output, report, session
+from pages.widgets.text import caveat, finding, literal, method
+from pages.widgets.workspaces import LONGEST_NAME, describe
+
+visitor, workspace = session.visitor(), session.workspace()
+
+
+def publish() -> None:
+    with st.popover(
+        "Publish my workspace",
+        icon=":material/publish:",
+        disabled=not workspace.belongings,
+        key=f"publish_{len(snapshots)}",
+    ):
+        held = series(workspace.belongings or ["it"], 30)
+        st.caption(
+            f"Everyone on this server will be able to read and copy {literal(held)}, with the "
+            f"uploaded files, your settings and {counted(len(workspace.sections), 'result')}. "
+            "Later changes stay private."
+        )
+        title = st.text_input("Title", workspace.name, max_chars=LONGEST_NAME).strip()
+        if st.button("Publish", type="primary"):
+            registry().publish(visitor, workspace, title or workspace.name)
+            st.rerun()
+
+
+def copy_button(snapshot: Listing) -> None:
+    if st.button("Copy", key=f"copy_{snapshot.id}", help="Into a new workspace of your own."):
+        session.switch_to(registry().copy_snapshot(visitor, snapshot))
+        st.switch_page(script("home"))
+
+
+def show(snapshot: Listing) -> None:
+    sections, fingerprints = read_snapshot(workspace.cache, snapshot)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(describe(snapshot), width="stretch")
+        report.buttons(
+            snapshot.manifest.name, lambda: (sections, fingerprints), "lab", primary=False
+        )
+        copy_button(snapshot)
+        st.page_link(script("lab"), label="All snapshots", icon=":material/arrow_back:")
+    if not sections:
+        st.info("This snapshot holds data but no results. Copy it to work on the data.")
+        return
+    section = sections[
+        st.selectbox(
+            "Result",
+            range(len(sections)),
+            format_func=lambda n: f"{sections[n].title}: {sections[n].subject}",
+        )
+    ]
+    if is_out_of_date(section, fingerprints):
+        caveat("Out of date: the data or the settings were changed after this was shown.")
+    for sentence in section.caveats:
+        caveat(sentence)
+    for sentence in section.findings:
+        finding(sentence)
+    for name, figure in section.figures.items():
+        output.figure(figure, section.subject, name)
+    for name, table in section.tables.items():
+        output.table(table, section.subject, name)
+    method(" ".join([*section.methods, f"Computed by {section.versions}."]))
+
+
+st.title("Lab")
+snapshots = {snapshot.id: snapshot for snapshot in registry().snapshots()}
+wanted = st.query_params.get("snapshot")
+if wanted in snapshots and not snapshots[wanted].fault:
+    show(snapshots[wanted])
+    st.stop()
+if wanted:
+    st.warning("That snapshot is no longer here.")
+
+st.write("Read-only snapshots that people on this server have published. Workspaces stay private.")
+publish()
+if not snapshots:
+    st.caption("Nothing has been published yet.")
+for snapshot in snapshots.values():
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(describe(snapshot), width="stretch")
+        if not snapshot.fault:
+            if st.button("Open", key=f"view_{snapshot.id}"):
+                st.query_params.from_dict({"snapshot": snapshot.id})
+                st.rerun()
+            copy_button(snapshot)
+        if snapshot.belongs_to(visitor):
+            with st.popover("Withdraw", key=f"withdraw_{snapshot.id}"):
+                if st.button("Remove it from the Lab page", key=f"sure_{snapshot.id}"):
+                    registry().delete(snapshot)
+                    st.rerun()

@@ -1,0 +1,104 @@
+"""Starting, saving and tidying between requests, and stopping."""
+
+import ctypes
+import gc
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from itertools import count
+
+import streamlit as st
+from filelock import BaseFileLock, FileLock, Timeout
+from threadpoolctl import threadpool_limits
+
+from core.errors import InputError
+from core.genes import GeneDictionary
+from core.workspace.codec import stored_types
+from core.workspace.jobs import LOG
+
+from .state import check_address, registry
+
+SAVE_SECONDS = 1
+SWEEP_SECONDS = 10
+EXPIRE_SECONDS = 3600
+LAST_SECONDS = 1.0
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    try:
+        check_address()
+        claim = _claim_data_folder()
+    except InputError as error:
+        print(f"\n{error}", file=sys.stderr, flush=True)
+        os._exit(1)  # An exception would bury the message in the server's traceback.
+
+    stopping = threading.Event()
+    threading.Thread(target=_keep_house, args=[stopping], daemon=True).start()
+    try:
+        # Jobs and sessions already run side by side, so BLAS threads would only compete.
+        with threadpool_limits(1):
+            yield
+    finally:
+        stopping.set()
+        registry().close()
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        claim.release()
+        # All is saved. A page that is still computing would keep Python from exiting.
+        timer = threading.Timer(LAST_SECONDS, os._exit, [0])
+        timer.daemon = True
+        timer.start()
+
+
+def _claim_data_folder() -> BaseFileLock:
+    """Two servers on one folder would overwrite each other's saves."""
+    folder = registry().settings.data
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        claim = FileLock(folder / "lock")
+        claim.acquire(timeout=LAST_SECONDS)
+    except Timeout as error:
+        raise InputError(
+            f"Another markerlab is running on {folder}. Use that one, or give this one a folder "
+            "of its own with --data or MARKERLAB_DATA."
+        ) from error
+    except OSError as error:
+        raise InputError(f"The data folder {folder} cannot be used: {error.strerror}.") from error
+    return claim
+
+
+def _keep_house(stopping: threading.Event) -> None:
+    stored_types()
+    GeneDictionary.default()
+    # Streamlit collects garbage after every rerun. Frozen objects are not gone through again.
+    gc.freeze()
+    _attempt(registry().resume_jobs)
+    chores = {
+        SAVE_SECONDS: registry().save_all,
+        SWEEP_SECONDS: _sweep,
+        EXPIRE_SECONDS: registry().expire,
+    }
+    for second in count():
+        for interval, chore in chores.items():
+            if second % interval == 0:
+                _attempt(chore)
+        if stopping.wait(1):
+            return
+
+
+def _attempt(chore: Callable[[], object]) -> None:
+    try:
+        chore()
+    except Exception:
+        LOG.exception("Housekeeping failed")
+
+
+def _sweep() -> None:
+    if registry().sweep():
+        gc.collect()
+        if trim := sys.platform == "linux" and getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)  # glibc keeps freed memory unless it is asked for it.

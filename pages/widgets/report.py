@@ -1,0 +1,45 @@
+"""The report's two downloads."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from core.report.document import report_html, report_xlsx
+from core.report.section import Section
+from core.workspace import Workspace
+
+from .output import file_name
+
+Contents = tuple[Sequence[Section], Mapping[str, str]]
+"""Sections, and the fingerprint of each study."""
+
+
+def of_workspace(workspace: Workspace, place: str, *, primary: bool = False) -> None:
+    def contents() -> Contents:
+        return workspace.sections, {name: s.fingerprint for name, s in workspace.studies.items()}
+
+    buttons(workspace.name, contents, place, primary=primary)
+
+
+def buttons(title: str, contents: Callable[[], Contents], place: str, *, primary: bool) -> None:
+    """`contents` is asked on the click, so it includes what this run has yet to show."""
+    with st.container(horizontal=True, width="content"):
+        st.download_button(
+            "Report",
+            lambda: report_html(title, *contents()),
+            file_name(f"{title} report", "html"),
+            key=f"report_{place}",
+            help="Every result shown so far, with its caveats and methods, as one HTML file.",
+            on_click="ignore",
+            type="primary" if primary else "secondary",
+            icon=":material/description:",
+        )
+        st.download_button(
+            "Tables",
+            lambda: report_xlsx(*contents()),
+            file_name(f"{title} tables", "xlsx"),
+            key=f"tables_{place}",
+            help="The report's tables in full, as an Excel workbook.",
+            on_click="ignore",
+            icon=":material/table:",
+        )

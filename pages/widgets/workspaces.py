@@ -1,0 +1,108 @@
+"""Naming, opening, exporting, importing and deleting workspaces."""
+
+from datetime import datetime
+from functools import partial
+
+import streamlit as st
+
+from core.readers import File
+from core.text import counted, series
+from core.workspace import Listing, Workspace
+from core.workspace.saving import is_belonging
+
+from ..server.state import has_login, is_shared, registry
+from . import output, session
+from .text import literal
+
+LONGEST_NAME = 80
+
+
+def show() -> None:
+    visitor, current = session.visitor(), session.workspace()
+    listings = registry().listings(visitor)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("Workspaces")
+        if listings and st.button("New", icon=":material/add:"):
+            session.switch_to(registry().create(visitor))
+            st.rerun()
+        with st.popover("Import", icon=":material/upload:"):
+            if file := st.file_uploader("An exported workspace", "zip", key=f"import_{current.id}"):
+                session.switch_to(registry().import_file(visitor, File(file.name, file.getvalue())))
+                st.rerun()
+    st.caption(_terms())
+    if listings and all(listing.id != current.id for listing in listings):
+        st.caption(literal(f"{current.name} is open. It is empty, so it is not saved yet."))
+    for listing in listings:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(describe(listing), width="stretch")
+            if listing.id == current.id:
+                _manage(current)
+            elif not listing.fault and st.button("Open", key=f"open_{listing.id}"):
+                session.switch_to(registry().workspace(visitor, listing.id))
+                st.rerun()
+            with st.popover("Delete", key=f"delete_{listing.id}"):
+                if st.button("Delete its data and results for good", key=f"sure_{listing.id}"):
+                    registry().delete(listing)
+                    if listing.id == current.id:
+                        session.switch_to(registry().workspace(visitor))
+                    st.rerun()
+
+
+def describe(listing: Listing) -> str:
+    """Two lines of Markdown: its name, then what it holds."""
+    manifest = listing.manifest
+    held = series([e.name for e in manifest.entries if is_belonging(e.kind)] or ["Empty"])
+    details = listing.fault or f"{held} · {datetime.fromtimestamp(manifest.last_used):%Y-%m-%d}"
+    return f"**{literal(manifest.name)}**  \n:small[:gray[{literal(details)}]]"
+
+
+def warn_of_trouble(workspace: Workspace) -> None:
+    """What could not be saved or read."""
+    saver = workspace.saver
+    if saver.error:
+        st.error(
+            literal(
+                f"Your latest changes are not saved yet. {saver.error} Earlier work is safe, and "
+                "saving is tried again until it works. Download anything that you cannot redo."
+            ),
+            icon=":material/error:",
+        )
+    if damaged := dict(saver.damaged):
+        st.error(
+            literal(
+                f"The saved copy of {series(name for _, name in damaged)} is damaged. The rest of "
+                "the workspace is whole. Upload it again, or restore the data folder from a backup."
+            ),
+            icon=":material/error:",
+        )
+        st.button("Discard what is damaged", on_click=saver.damaged.clear)
+
+
+def _manage(current: Workspace) -> None:
+    st.badge("Open now")
+    with st.popover("Rename", key=f"rename_{current.name}"):
+        name = " ".join(st.text_input("Name", current.name, max_chars=LONGEST_NAME).split())
+        if name and name != current.name:
+            current.name = name
+            current.save()
+            st.rerun()
+    st.download_button(
+        "Export",
+        partial(registry().export, current),
+        output.file_name(f"{current.name} workspace", "zip"),
+        on_click="ignore",
+    )
+
+
+def _terms() -> str:
+    terms = "Your data sets, settings and results are saved as you work."
+    if is_shared():
+        holder = (
+            "your login"
+            if has_login()
+            else "this browser's cookie: export them before you clear cookies or change browser"
+        )
+        terms += f" They are private, and belong to {holder}."
+    if days := registry().settings.keep_days:
+        terms += f" This server deletes a workspace after {counted(days, 'day')} without a visit."
+    return terms

@@ -1,0 +1,139 @@
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import CancelledError
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from core import parallel
+from core.errors import InputError
+from core.examples import load_example
+from core.genetic import GeneticClassifier
+from core.validation import (
+    Design,
+    FoldInput,
+    cross_validate,
+    make_method,
+    plan_folds,
+    shuffle_labels,
+)
+from core.workspace import Job, JobPool, jobs, step
+from core.workspace.cache import step_key
+from core.workspace.workers import Workers
+from tests.servers import ROOT, free_port, wait_for
+
+
+@pytest.fixture
+def go():
+    yield (event := threading.Event())
+    event.set()
+
+
+def test_a_job_is_shared_until_no_slot_wants_it(workspace, go):
+    @step
+    def slow(cache, setting, *, progress):
+        go.wait(10)
+        progress(0.5)
+        return setting
+
+    start = workspace.jobs.start
+    old, shared = start("tab 1", slow, "old"), start("tab 2", slow, "shared")
+    assert start("tab 1", slow, "shared") is shared
+    new = start("tab 2", slow, "new")
+    go.set()
+    assert (shared.future.result(10), new.future.result(10)) == ("shared", "new")
+    with pytest.raises(CancelledError):
+        old.future.result(10)
+
+
+def test_owners_take_turns_in_a_bounded_queue(go, monkeypatch):
+    monkeypatch.setattr(jobs, "MOST_WAITING_OF_ONE_OWNER", 2)
+    pool = JobPool(workers=1)
+    queued = [Job(owner, lambda _: go.wait(10)) for owner in "aaab"]
+    for job in queued:
+        pool.submit(job)
+    assert [pool.place(job) for job in queued] == [None, 2, 3, 1]
+    with pytest.raises(InputError, match="queue of jobs is full"):
+        pool.submit(Job("a", print))
+    queued[3].cancel()
+    assert pool.place(queued[1]) == 1
+    go.set()
+    assert queued[2].future.result(10)
+
+
+def test_a_failed_job_gives_its_cause_and_waits_to_be_run_again(workspace, caplog):
+    errors = [InputError("Too few samples."), KeyError("inner detail")]
+
+    @step
+    def failing(cache, *, progress):
+        raise errors.pop(0)
+
+    job = workspace.jobs.start("tab", failing)
+    job.future.exception(10)
+    assert workspace.jobs.start("tab", failing).failure == "Too few samples."
+    workspace.jobs.restart(step_key(failing, ()))
+    (job := workspace.jobs.start("tab", failing)).future.exception(10)
+    assert "KeyError" in job.failure
+    assert "inner detail" in caplog.text
+
+
+@pytest.fixture
+def dask_scheduler(tmp_path):
+    """A scheduler and a worker, started as the manual says. MARKERLAB_COMMAND's, if it is set."""
+    installed, port = os.environ.get("MARKERLAB_COMMAND"), free_port()
+    dask, address = Path(installed or sys.executable).with_name("dask"), f"tcp://127.0.0.1:{port}"
+    options = {
+        "cwd": tmp_path,
+        "stderr": subprocess.DEVNULL,
+        "env": os.environ | {"PYTHONPATH": "" if installed else str(ROOT)},
+    }
+    local = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    processes = [subprocess.Popen([dask, "scheduler", f"--port={port}", *local], **options)]
+    try:
+        wait_for(port, processes[0])
+        processes.append(
+            subprocess.Popen(
+                [dask, "worker", address, "--nthreads=2", "--no-nanny", *local], **options
+            )
+        )
+        from distributed import Client
+
+        with Client(address) as client:
+            client.wait_for_workers(1, 60)
+        yield address
+    finally:
+        for process in processes:
+            process.kill()
+
+
+def analyses():
+    data = load_example("colon")
+    source, plan = FoldInput(data), plan_folds(data, Design("class", folds=4, repeats=1))
+    methods = {"RBHCA": make_method("RBHCA"), "GA": GeneticClassifier(5, 1)}
+    return [
+        *(result.margins for result in cross_validate(source, plan, methods).values()),
+        shuffle_labels(source, plan, make_method("IBL"), 4).shuffled,
+        GeneticClassifier(5, 4, random_state=0).fit(data.values, data.labels("class")).panels_,
+    ]
+
+
+@pytest.mark.parametrize("where", ["processes", "dask"])
+def test_folds_runs_and_shuffles_give_the_same_results_elsewhere(where, request, monkeypatch):
+    def process_id(number, progress):
+        if number < 0:
+            raise InputError("Bad task.")
+        return os.getpid()
+
+    expected = analyses()
+    monkeypatch.setattr(parallel, "WORTH_SENDING_SECONDS", 1e-9)
+    workers = Workers(2, request.getfixturevalue("dask_scheduler") if where == "dask" else None)
+    with workers():
+        assert os.getpid() not in parallel.fan_out(process_id, range(5))[1:]
+        with pytest.raises(InputError, match="Bad task"):
+            parallel.fan_out(process_id, [0, 1, -1, 2])
+        for found, wanted in zip(analyses(), expected, strict=True):
+            np.testing.assert_allclose(found, wanted, rtol=1e-9)
+    workers.close()

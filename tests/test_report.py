@@ -1,0 +1,53 @@
+import io
+
+import pandas as pd
+from lxml import html
+
+from core.examples import load_example
+from core.report.document import report_html, report_xlsx
+from core.report.section import Section
+from tests.pages_without_browser import said, settle, visit, workspace
+
+TYPED = ["=1+1", "{=1+1}", "![x](y)", "<script>alert(1)</script>", "http://a.example", "007"]
+
+
+def test_users_text_stays_text_and_numbers_keep_their_digits():
+    table = pd.DataFrame({"=name": TYPED, "value": [1 / 3, -2, 1e-30, None, float("inf"), 5]})
+    section = Section(TYPED[3], TYPED[3], None, (*TYPED,), (), (), {}, {"a/b: [c]'" * 9: table}, "")
+    page = html.fromstring(report_html(TYPED[3], [section], {}))
+    assert not page.xpath("//script | //img | //link | //a[not(starts-with(@href, '#'))]")
+    assert page.xpath("//td[1]/text()") == TYPED
+
+    workbook = io.BytesIO(report_xlsx([section], {}))
+    cells = pd.read_excel(
+        workbook, 1, header=None, dtype=object, na_filter=False, engine="calamine"
+    )
+    names, values = map(tuple, cells.T.to_numpy())
+    assert names == ("=name", *TYPED)
+    assert values == ("value", 1 / 3, -2, 1e-30, "", "inf", 5)
+
+
+def test_the_report_holds_what_was_shown_and_marks_what_is_out_of_date():
+    app = visit("accuracy", load_example("colon"), methods=["IBL", "Majority"], accuracy_seed=7)
+    held = workspace(app)
+
+    def report():
+        fingerprints = {name: study.fingerprint for name, study in held.studies.items()}
+        return html.fromstring(report_html("", held.sections, fingerprints))
+
+    page = report()
+    assert page.xpath("//p[@class='finding']/text()")[0] in said(app)
+    assert len(page.xpath("//img[starts-with(@src, 'data:')]")) == 2
+    assert all(
+        text in page.text_content()
+        for text in ("2-fold", "62 samples", "seed 7", "scikit-learn 1.")
+    )
+    assert "Out of date" not in page.text_content()
+
+    app.number_input("accuracy_seed").set_value(8).run()
+    assert held.sections[0].is_superseded
+    assert "seed 7" in said(app)
+    settle(app)
+    assert not held.sections[0].is_superseded
+    held.keep(held.studies["Colon"].changed(excluded=frozenset([0])))
+    assert "Out of date" in report().text_content()

@@ -1,0 +1,324 @@
+import errno
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import InputError
+from core.examples import load_example
+from core.expression import Preparation
+from core.readers import File
+from core.validation import Design
+from core.workspace import Upload, Visitor, archive
+from core.workspace.codec import NotStorable, decode, digest, encode
+from core.workspace.registry import IDLE_SECONDS
+from core.workspace.steps.accuracy import predictions
+from core.workspace.steps.data import for_folds, prepared
+from tests.servers import ROOT
+
+ANN, BOB = Visitor("ann"), Visitor("bob")
+TABLE = File(
+    "t.csv",
+    b"gene,s1,s2,s3,=s4\nTP53,1,2,3,4\nMYC,5,3,1,9\nCST3,2,2,7,1\nZYX,4,1,1,2\nIL6,1,1,2,8\n",
+)
+SHEET = File("sheet.csv", b"sample,class,age\n=s4,b,40\ns1,a,\ns3,b,7\ns2,a,NA\n")
+
+
+def round_trip(item):
+    blobs = {}
+    return decode(
+        encode(item, lambda b: blobs.setdefault(digest(b), bytes(b)) and digest(b)), blobs.get
+    )
+
+
+def state(workspace):
+    studies = {
+        name: (s.fingerprint, s.excluded, s.upload, s.decisions)
+        for name, s in workspace.studies.items()
+    }
+    return studies, workspace.settings, workspace.shelf("notes")
+
+
+@pytest.fixture
+def used(workspace):
+    workspace.read(Upload((TABLE,), SHEET))
+    study = workspace.studies["t.csv"]
+    study = study.with_sheet(study.whole.samples, [True, False, True, True])
+    workspace.keep(study.changed(preparation=Preparation(floor=2)))
+    workspace.add(load_example("colon"))
+    workspace.choose("methods", ["IBL"])
+    workspace.shelve("notes", "note", File("note", bytes(5000)))
+    workspace.save()
+    return workspace
+
+
+atoms = (
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text() | st.binary()
+)
+
+
+@given(
+    st.recursive(
+        atoms,
+        lambda s: (
+            st.lists(s) | st.lists(s).map(tuple) | st.dictionaries(atoms, s) | st.frozensets(atoms)
+        ),
+        max_leaves=10,
+    )
+)
+def test_plain_data_comes_back_equal(item):
+    assert round_trip(item) == item
+
+
+@pytest.mark.parametrize("rows", [0, 3, 900])
+def test_tables_and_arrays_come_back_with_their_types(rows):
+    def column(*cells, dtype):
+        return pd.Series((list(cells) * rows)[:rows], dtype=dtype)
+
+    table = pd.concat(
+        [
+            column("é", None, "NA", dtype="str"),
+            column("a", 1, (2, 3), dtype=object),
+            column(1.5, np.nan, np.inf, dtype="float32"),
+            column(1, None, 3, dtype="Int64"),
+            column(True, False, True, dtype=bool),
+            column("2020-01-01", None, "2021-05-06", dtype="datetime64[s]"),
+        ],
+        axis=1,
+        keys=["same", "same", 0, "", "d", "e"],
+    ).rename_axis("id")
+    pd.testing.assert_frame_equal(round_trip(table), table)
+    pd.testing.assert_series_equal(round_trip(table["d"]), table["d"])
+    array = np.arange(rows * 4).reshape(4, rows).T
+    np.testing.assert_array_equal(round_trip(array), array, strict=True)
+
+
+def test_only_data_is_written_or_read():
+    with pytest.raises(NotStorable):
+        encode(np.array([print]))
+    with pytest.raises(KeyError):
+        decode(b'{"record": ["Workspace", {}]}', bytes)
+
+
+def test_everything_survives_a_restart(used, start_registry):
+    assert state(start_registry().workspace(ANN)) == state(used)
+
+
+def test_a_result_survives_a_restart_and_a_running_job_is_resumed(used, registry, start_registry):
+    def order(workspace, method):
+        return (
+            predictions,
+            for_folds(workspace.cache, workspace.studies["Colon"]),
+            Design("class"),
+            method,
+        )
+
+    before = used.jobs.start("tab", *order(used, "IBL")).future.result(60)
+    registry.pool.close()
+    used.jobs.start("tab", *order(used, "SVM"))
+    registry.close()
+
+    restarted = start_registry()
+    restarted.resume_jobs()
+    again = restarted.workspace(ANN)
+    assert np.array_equal(again.finished(*order(again, "IBL")).margins, before.margins)
+    while again.jobs.unfinished:
+        time.sleep(0.05)
+    assert again.finished(*order(again, "SVM"))
+    assert again.cache.computed["accuracy.predictions"] == 2
+
+
+def test_a_visit_that_loads_nothing_stores_nothing(registry, workspace):
+    workspace.choose("keyword", "CST3")
+    registry.close()
+    assert not registry.settings.data.exists()
+
+
+def test_idle_workspaces_leave_memory_and_return_from_disk(registry):
+    workspace = registry.workspace(ANN)
+    workspace.read(Upload((TABLE,)))
+    before, registry.now[0] = state(workspace), IDLE_SECONDS + 1
+    workspace.marked = True
+    del workspace
+    assert registry.sweep()
+    assert state(registry.workspace(ANN)) == before
+    assert not hasattr(registry.workspace(ANN), "marked")
+
+
+def test_over_the_memory_budget_the_longest_idle_goes_first(start_registry):
+    registry = start_registry(memory_mb=4)
+    for visitor in (ANN, BOB):
+        workspace = registry.workspace(visitor)
+        workspace.add(load_example("colon"))
+        prepared(workspace.cache, workspace.studies["Colon"])
+        registry.now[0] += 40
+    registry.sweep()
+    assert registry.workspace(ANN).cache.nbytes == 0 < registry.workspace(BOB).cache.nbytes
+
+
+KILLED_IN_A_SAVE = """
+import os, sys
+from pathlib import Path
+from core.readers import File
+from core.workspace import Registry, ServerSettings, Visitor
+for calls in range(100):
+    if os.fork() == 0:
+        workspace = Registry(ServerSettings(Path(sys.argv[1]))).workspace(Visitor("ann"))
+        assert not workspace.saver.damaged and len(workspace.studies) == 2
+        print(workspace.shelf("notes")["note"].name, flush=True)
+        left = iter(range(calls))
+        def dying(call):
+            return lambda *a, **k: os._exit(9) if next(left, None) is None else call(*a, **k)
+        os.fsync, os.replace, os.unlink = map(dying, (os.fsync, os.replace, os.unlink))
+        workspace.shelve("notes", "note", File("new", os.urandom(5000)))
+        workspace.save()
+        os._exit(0)
+    if (status := os.waitstatus_to_exitcode(os.wait()[1])) != 9:
+        sys.exit(status)
+"""
+
+
+def test_a_kill_at_any_point_of_a_save_leaves_the_old_or_the_new(used, registry):
+    command = [
+        sys.executable,
+        "-c",
+        f"import core.workspace.codec as c; c.stored_types(){KILLED_IN_A_SAVE}",
+        registry.settings.data,
+    ]
+    seen = subprocess.check_output(command, cwd=ROOT, text=True).split()
+    assert seen.count("note") > 3
+    assert set(seen[seen.index("new") :]) == {"new"}
+
+
+def test_a_full_disk_is_named_loses_nothing_and_is_tried_again(
+    used, registry, start_registry, monkeypatch
+):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = state(used)
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", full)
+        used.remove("Colon")
+        used.add(load_example("leukemia"))
+        registry.now[0] += IDLE_SECONDS + 1
+        assert not registry.sweep()
+        assert used.saver.error == "The server's disk is full."
+        assert state(start_registry().workspace(ANN)) == before
+    registry.save_all()
+    assert used.saver.error is None
+    assert list(start_registry().workspace(ANN).studies) == ["t.csv", "Leukemia"]
+
+
+def test_a_damaged_data_set_harms_no_other_and_a_new_upload_repairs_it(used, start_registry):
+    largest = max((used.saver.folder.path / "blobs").iterdir(), key=lambda p: p.stat().st_size)
+    largest.write_bytes(largest.read_bytes()[:-1] + b"x")
+    for _ in range(2):
+        opened = start_registry().workspace(ANN)
+        assert (list(opened.studies), list(opened.saver.damaged)) == (
+            ["t.csv"],
+            [("study", "Colon")],
+        )
+        opened.save()
+    opened.add(load_example("colon"))
+    opened.save()
+    assert state(start_registry().workspace(ANN)) == state(used)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("{", "is damaged"), ("[]", "is damaged"), ('{"format": 99}', "newer markerlab")],
+)
+def test_an_unreadable_manifest_is_named_and_left_alone(used, start_registry, text, cause):
+    (manifest := used.saver.folder.path / "manifest.json").write_text(text)
+    registry = start_registry(keep_days=1)
+    registry.workspace(ANN, used.id).add(load_example("colon"))
+    registry.expire()
+    registry.save_all()
+    assert cause in registry.listings(ANN)[-1].fault
+    assert manifest.read_text() == text
+
+
+def test_only_a_retention_rule_deletes_an_old_workspace(used, start_registry):
+    used.opened["ann"] -= 31 * 24 * 3600
+    used.save()
+    for days, left in ((None, 1), (40, 1), (30, 0)):
+        (registry := start_registry(keep_days=days)).expire()
+        assert len(registry.listings(ANN)) == left
+
+
+def test_removed_data_leaves_the_disk(used, registry):
+    used.remove("Colon")
+    used.save()
+    assert (
+        sum(path.stat().st_size for path in registry.settings.data.rglob("*") if path.is_file())
+        < 20_000
+    )
+    registry.delete(registry.listings(ANN)[0])
+    used.save()
+    assert not list(registry.settings.data.rglob("*.json"))
+
+
+def test_an_id_grants_nothing_on_a_shared_server_and_all_is_listed_on_a_personal_one(
+    used, registry
+):
+    assert not registry.workspace(BOB, used.id).studies
+    assert not registry.listings(BOB)
+    owner = Visitor("new browser", sees_all=True)
+    assert [listing.id for listing in registry.listings(owner)] == [used.id]
+    assert registry.workspace(owner, used.id) is used is registry.workspace(ANN)
+
+
+def test_an_export_imports_whole_even_after_zipping_again(used, registry):
+    exported, again = zipfile.ZipFile(io.BytesIO(registry.export(used))), io.BytesIO()
+    with zipfile.ZipFile(again, "w") as rezipped:
+        for name in exported.namelist():
+            rezipped.writestr(f"my workspace/{name}", exported.read(name))
+    assert b'"ann"' not in exported.read("manifest.json")
+    assert state(registry.import_file(BOB, File("w.zip", again.getvalue()))) == state(used)
+
+
+@pytest.mark.parametrize("fault", ["cut", "changed", "missing", "path", "large"])
+def test_a_bad_import_is_refused_and_leaves_nothing(used, registry, monkeypatch, fault):
+    exported, changed = zipfile.ZipFile(io.BytesIO(registry.export(used))), io.BytesIO()
+    members = {name: exported.read(name) for name in exported.namelist()}
+    last = exported.namelist()[-1]
+    if fault == "changed":
+        members[last] += b" "
+    elif fault == "missing":
+        del members[last]
+    elif fault == "path":
+        manifest = json.loads(members["manifest.json"])
+        manifest["entries"][0]["blobs"][0] = "../../elsewhere"
+        members["manifest.json"] = json.dumps(manifest)
+    elif fault == "large":
+        monkeypatch.setattr(archive, "MOST_BYTES", 1000)
+    with zipfile.ZipFile(changed, "w") as file:
+        for name, content in members.items():
+            file.writestr(name, content)
+    with pytest.raises(InputError, match=r"w\.zip"):
+        registry.import_file(
+            BOB, File("w.zip", changed.getvalue()[: -99 if fault == "cut" else None])
+        )
+    assert not list((registry.settings.data / "workspaces").glob("bob/*"))
+
+
+def test_a_snapshot_is_a_copy_that_does_not_lead_to_its_workspace(used, registry):
+    before = state(used)
+    snapshot = registry.publish(ANN, used, "For the meeting")
+    used.add(load_example("leukemia"))
+    used.save()
+    assert used.id not in snapshot.id + snapshot.manifest.to_json().decode()
+    assert not registry.workspace(BOB, snapshot.id).studies
+    assert (snapshot.belongs_to(ANN), snapshot.belongs_to(BOB)) == (True, False)
+    registry.delete(registry.listings(ANN)[0])
+    assert state(registry.copy_snapshot(BOB, *registry.snapshots())) == before
