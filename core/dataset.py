@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -22,6 +23,29 @@ SYMBOL = "symbol"
 DESCRIPTION = "description"
 
 
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """One mass spectrum as measured, in order of m/z. A centroided one lists only its peaks."""
+
+    id: str
+    mz: Floats = field(repr=False)
+    intensity: Floats = field(repr=False)
+    centroided: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("mz", "intensity"):
+            array = np.asarray(getattr(self, name), dtype=np.float64, order="C")
+            if array.flags.writeable:
+                array = array.copy()
+                array.flags.writeable = False
+            object.__setattr__(self, name, array)
+        if self.mz.ndim != 1 or self.mz.shape != self.intensity.shape:
+            raise InputError(
+                f"{self.id}: it has {self.mz.size:,} m/z values and {self.intensity.size:,} "
+                "intensities. Give one intensity for each m/z."
+            )
+
+
 class Dataset:
     """A samples x features matrix, with one table about its samples and one about its features.
 
@@ -30,6 +54,9 @@ class Dataset:
     `symbol`, `description` and `mz` for features.
     The arguments are copied, and the tables are handed out as copies, so nothing can change
     a data set behind its fingerprint. `replace` gives a changed one.
+
+    Spectra that share no m/z axis fit no matrix. They are in `spectra`, one for each sample,
+    and `values` then only shows them resampled to one axis.
     """
 
     cached_by_fingerprint = True
@@ -37,6 +64,7 @@ class Dataset:
     values: Floats
     name: str
     notes: tuple[str, ...]
+    spectra: tuple[Spectrum, ...]
     _samples: pd.DataFrame
     _features: pd.DataFrame
 
@@ -47,6 +75,7 @@ class Dataset:
         features: pd.DataFrame,
         name: str = "Data",
         notes: Iterable[str] = (),
+        spectra: Iterable[Spectrum] = (),
     ) -> None:
         matrix = np.array(values, dtype=np.float64, order="C")
         if matrix.shape != (len(samples), len(features)):
@@ -60,6 +89,7 @@ class Dataset:
             values=matrix.view(),
             name=name,
             notes=tuple(notes),
+            spectra=tuple(spectra),
             _samples=_indexed_by_text(samples, "sample"),
             _features=_indexed_by_text(features, "feature"),
         )
@@ -90,13 +120,46 @@ class Dataset:
         for table in (self._samples, self._features):
             digest.update(repr((table.shape, list(table.columns))).encode())
             digest.update(pd.util.hash_pandas_object(table).to_numpy().tobytes())
+        for spectrum in self.spectra:
+            digest.update(repr((len(spectrum.mz), spectrum.centroided)).encode())
+            digest.update(spectrum.mz.data)
+            digest.update(spectrum.intensity.data)
         digest.update(repr((self.name, self.notes)).encode())
         return digest.hexdigest()
 
     def replace(self, **changes: Any) -> "Dataset":
-        """A data set like this one, with any of the constructor's arguments changed."""
-        fields = ("values", "samples", "features", "name", "notes")
-        return Dataset(**{field: getattr(self, field) for field in fields} | changes)
+        """A data set like this one, with any of the constructor's arguments changed.
+
+        New values take the place of `spectra` too.
+        """
+        kept = ("values", "samples", "features", "name", "notes")
+        spectra: dict[str, Any] = {} if "values" in changes else {"spectra": self.spectra}
+        return Dataset(**{name: getattr(self, name) for name in kept} | spectra | changes)
+
+    def subset(self, rows: Integers) -> "Dataset":
+        """The samples at these positions."""
+        spectra = [self.spectra[row] for row in rows] if self.spectra else ()
+        return self.replace(
+            values=self.values[rows], samples=self._samples.iloc[rows], spectra=spectra
+        )
+
+    def as_spectra(self) -> tuple[Spectrum, ...]:
+        """Each sample as a spectrum, without the points that it lacks."""
+        if self.spectra:
+            return self.spectra
+        if (mz := self.mz) is None:
+            raise InputError(
+                f"{self.name}: it has no m/z axis, so it cannot be treated as raw spectra. Head "
+                "the first column m/z or, in a MAT file, add a variable MZ."
+            )
+        mz = mz.copy()
+        mz.flags.writeable = False  # So that all of them share it.
+        return tuple(
+            Spectrum(name, mz[~gaps], row[~gaps])
+            if (gaps := np.isnan(row)).any()
+            else Spectrum(name, mz, row)
+            for name, row in zip(self._samples.index, self.values, strict=True)
+        )
 
     def labels(self, column: str) -> "pd.Series[str]":
         """One column of `samples` as text, with NaN where a sample has no entry."""

@@ -1,23 +1,36 @@
-"""Reading expression tables and spectra matrices. Formats are recognised by their content."""
+"""Reading expression tables and mass spectra. Formats are recognised by their content."""
 
+from ..dataset import Spectrum
 from .labels import tidy_samples
 from .options import Ambiguous, Decision, Reading, ReadOptions
-from .reading import join_samples, read_annotation, read_dataset, read_samples, read_with_decisions
+from .reading import (
+    join_samples,
+    read_annotation,
+    read_dataset,
+    read_samples,
+    read_spectra,
+    read_with_decisions,
+)
 from .source import MAX_CELLS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES, File
+from .spectra import NOT_READ, Spectra
 
 __all__ = [
     "MAX_CELLS",
     "MAX_FILE_BYTES",
     "MAX_UNPACKED_BYTES",
+    "NOT_READ",
     "Ambiguous",
     "Decision",
     "File",
     "ReadOptions",
     "Reading",
+    "Spectra",
+    "Spectrum",
     "join_samples",
     "read_annotation",
     "read_dataset",
     "read_samples",
+    "read_spectra",
     "read_with_decisions",
     "tidy_samples",
 ]

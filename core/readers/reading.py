@@ -1,21 +1,25 @@
 """From files to a data set: the public functions."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from ..dataset import CLASS, Dataset
 from ..errors import InputError
 from ..text import listed
-from . import annotation, c45
+from . import annotation, c45, spectra
+from .archives import Entry, list_entries
 from .attributes import Attribute
 from .formats import Purpose, purpose_of, read_sample_file, read_values
 from .labels import blanked, guess_label, named_label, overlaid, with_roles
 from .merging import merged
 from .options import Decision, Reading, ReadOptions
+from .paths import shared_folders
 from .repairs import remarks, repair
 from .sample_sheet import aligned
-from .source import Readable, Source
+from .source import File, Readable, Source
+from .spectra import Spectra
 from .table import Table, is_numbered
 
 
@@ -33,8 +37,15 @@ def read_dataset(
 def read_with_decisions(
     *paths: Readable, samples: Readable | None = None, options: ReadOptions | None = None
 ) -> Reading:
-    """As `read_dataset`, with each decision made. Raises `Ambiguous` where one cannot be made."""
-    files = _by_purpose(paths, samples, options)
+    """As `read_dataset`, with each decision made. Raises `Ambiguous` where one cannot be made.
+
+    A path may be a folder or an archive, and files of spectra are read as by `read_spectra`.
+    """
+    entries = list_entries(paths)
+    if spectra.holds_spectra(entries):
+        cohort, made = _read_cohort(paths, entries, samples, options)
+        return Reading(cohort.dataset(), made)
+    files = _by_purpose(entries, samples, options)
     sources = files["values"]
     sheet = _sheet_of(files["samples"], sources)
     names: list[Attribute] = []
@@ -61,6 +72,17 @@ def read_with_decisions(
     for source in sources:
         decisions = source.decisions | decisions
     return Reading(dataset, tuple(decisions.values()))
+
+
+def read_spectra(
+    *paths: Readable, samples: Readable | None = None, options: ReadOptions | None = None
+) -> Spectra:
+    """Read text, mzML, mzXML or Bruker flex spectra, or matrices with an m/z axis.
+
+    A path is a file, a folder, or a zip or tar archive. A spectrum's id is its relative path.
+    A sample sheet, in `samples` or among the files, may go by any part of that path.
+    """
+    return _read_cohort(paths, list_entries(paths), samples, options)[0]
 
 
 def read_samples(path: Readable) -> pd.DataFrame:
@@ -97,21 +119,64 @@ def read_annotation(path: Readable) -> pd.DataFrame:
         return annotation.read(source)
 
 
+def _read_cohort(
+    paths: Sequence[Readable],
+    entries: Sequence[Entry],
+    samples: Readable | None,
+    options: ReadOptions | None,
+) -> tuple[Spectra, tuple[Decision, ...]]:
+    scans, sources, sheets, notes = spectra.read_entries(entries, options)
+    table = blanked(spectra.details_table(scans))
+    if samples is None:
+        sheets = [source for source in sheets if _describes(source, table, notes)]
+    else:
+        sheets = [Source(samples)]
+    table = table.join(spectra.folder_columns(list(table.index)))
+    guess = spectra.guess_class(table)
+    if (sheet := _sheet_of(sheets, sources)) is not None:
+        rows = _rows_for(table, sheet, sheets[0].name, notes)
+        guess = guess_label(blanked(rows)) or guess
+        table = overlaid(table, rows, notes)
+    label = sources[0].decide("label", "Class", guess, [*table.columns, ""])
+    table = with_roles(spectra.with_folder_roles(table, label, notes), label, notes)
+    found = tuple(scan.spectrum for scan in scans)
+    cohort = Spectra(found, table, (*notes, *_notes([*sources, *sheets])), _cohort_name(paths))
+    return cohort, tuple(sources[0].decisions.values())
+
+
+def _describes(source: Source, samples: pd.DataFrame, notes: list[str]) -> bool:
+    """Whether a file of text that lay among the spectra is a sample sheet for them."""
+    try:
+        with source.guard():
+            _rows_for(samples, read_sample_file(source), source.name, [])
+    except InputError as error:
+        notes.append(f"{spectra.NOT_READ}: {error}")
+        return False
+    return True
+
+
+def _cohort_name(paths: Sequence[Readable]) -> str:
+    names = [path.name if isinstance(path, File) else Path(path).resolve().name for path in paths]
+    if len(names) == 1:
+        return names[0]
+    return "/".join(shared_folders(names)) or f"{names[0]} and {len(names) - 1} more"
+
+
 def _by_purpose(
-    paths: Sequence[Readable], samples: Readable | None, options: ReadOptions | None
+    entries: Sequence[Entry], samples: Readable | None, options: ReadOptions | None
 ) -> dict[Purpose, list[Source]]:
-    if not paths:
-        raise InputError("No file was given. Choose a table of values.")
+    if not entries:
+        raise InputError("No file was found. Choose a table of values, or spectra.")
     files: dict[Purpose, list[Source]] = {
         "values": [],
         "samples": [],
         "annotation": [],
         "names": [],
     }
-    for path in paths:
-        source = Source(path)
+    for entry in entries:
+        source = entry.open()
         with source.guard():
-            purpose = purpose_of(source, may_be_sheet=samples is None and len(paths) > 1)
+            purpose = purpose_of(source, may_be_sheet=samples is None and len(entries) > 1)
         if purpose == "values" and options:
             source.options = options
         files[purpose].append(source)

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ..dataset import PATIENT
 from ..errors import InputError
 from ..text import counted, listed
 from . import vocabulary as words
 from .grid import Grid
+from .paths import is_path, short_names, without_shared_folders
 from .source import Source
 from .table import column_names, frame, is_numbered
 
@@ -17,6 +19,7 @@ _ID_HEADINGS = (words.SAMPLE_ID, words.PLAIN_ID, words.PATIENT)
 _ID_OR_CLASS = words.SAMPLE_ID | words.PLAIN_ID | words.PATIENT | words.LABELS[0]
 _SHEET_HEADING = _ID_OR_CLASS | words.LABEL | words.COVARIATE
 _TABLE_HEADING = words.FEATURE_ID | words.SYMBOL | words.CALL
+_BATCH = words.LABEL | words.Heading("(batch|plate|lab|site|day|date|run|folder)(id|name)?")
 _MOST_SHEET_COLUMNS = 200
 
 
@@ -80,7 +83,10 @@ def matched_share(ids: Sequence[str], sheet: pd.DataFrame) -> float:
 
 def aligned(sheet: pd.DataFrame, ids: Sequence[str], name: str, notes: list[str]) -> pd.DataFrame:
     """The sheet's row for each id, empty where it has none. Errors start with `name`."""
-    sheet = _indexed_by_best_match(sheet, ids)
+    if any(map(is_path, ids)):
+        sheet, ids = _named_alike(sheet, ids)
+    else:
+        sheet = _indexed_by_best_match(sheet, ids)
     sheet = sheet[~sheet.reset_index(allow_duplicates=True).duplicated().to_numpy()]
     partner = _partners(ids, list(sheet.index))
     if not partner:
@@ -105,6 +111,23 @@ def aligned(sheet: pd.DataFrame, ids: Sequence[str], name: str, notes: list[str]
         if found:
             notes.append(f"{sentence}: {listed(found, 20)}.")
     return sheet[used].reindex([partner.get(own) for own in ids])
+
+
+def _named_alike(sheet: pd.DataFrame, ids: Sequence[str]) -> tuple[pd.DataFrame, Sequence[str]]:
+    """The sheet and the paths of spectra under the names by which most of its rows are found."""
+    whole = _indexed_by_best_match(sheet, ids)
+    pairs = [(whole, ids)]
+    if len(_partners(ids, list(whole.index))) < len(ids):
+        columns = [name for name in whole if not words.is_grouping(list(whole[name]))]
+        named = whole.reset_index() if whole.index.name not in (None, *whole) else whole
+        for table in (whole, *(named.set_index(name) for name in columns)):
+            short = pd.Index(without_shared_folders(list(table.index)), name=table.index.name)
+            pairs += [(table.set_axis(short), names) for names in short_names(ids)]
+    table, found = max(pairs, key=lambda pair: len(_partners(pair[1], list(pair[0].index))))
+    is_by_patient = len(set(found)) < len(set(ids)) and str(table.index.name) not in _BATCH
+    if is_by_patient and not words.PATIENT.first(list(table.columns)):
+        table = table.assign(**{PATIENT: table.index})  # Spectra with one row are replicates.
+    return table, found
 
 
 def _indexed_by_best_match(sheet: pd.DataFrame, ids: Sequence[str]) -> pd.DataFrame:

@@ -39,8 +39,8 @@ Readable = str | Path | File
 class Source:
     """One opened file. Its errors carry its name."""
 
-    def __init__(self, path: Readable, options: ReadOptions | None = None) -> None:
-        self.name = path.name if isinstance(path, File) else Path(path).name
+    def __init__(self, path: Readable, options: ReadOptions | None = None, name: str = "") -> None:
+        self.name = name or (path.name if isinstance(path, File) else Path(path).name)
         self.options = options or ReadOptions()
         self.notes: list[str] = []
         self.decisions: dict[str, Decision] = {}

@@ -131,7 +131,7 @@ def test_mat_layouts(read, variables):
         ("^DATABASE = G\n^SAMPLE = GSM1\n", "family file"),
         (mat(X=MATRIX, Y=[1, 2, 3, 4]), "'Y' has 4 entries"),
         (mat(title="nothing"), "no matrix"),
-        (archive({"a.csv": "1,2"}), "zip archive"),
+        (archive({"[Content_Types].xml": "<a/>"}), "zip archive"),
     ],
     ids=range(8),
 )
@@ -140,9 +140,10 @@ def test_mistakes_in_named_formats(refusal, content, cause):
 
 
 def test_paths_that_are_no_files(tmp_path):
-    for path in (tmp_path, tmp_path / "absent.csv"):
-        with pytest.raises(InputError, match=f"{path.name}: it cannot be opened"):
-            read_dataset(path)
+    with pytest.raises(InputError, match="No file was found"):
+        read_dataset(tmp_path)
+    with pytest.raises(InputError, match=r"absent\.csv: it cannot be opened"):
+        read_dataset(tmp_path / "absent.csv")
 
 
 def test_limits_are_above_the_largest_table_promised():

@@ -1,0 +1,16 @@
+"""Reading mass spectra from files, folders and archives."""
+
+from .cohort import Spectra
+from .folders import folder_columns, guess_class, with_folder_roles
+from .reading import NOT_READ, details_table, holds_spectra, read_entries
+
+__all__ = [
+    "NOT_READ",
+    "Spectra",
+    "details_table",
+    "folder_columns",
+    "guess_class",
+    "holds_spectra",
+    "read_entries",
+    "with_folder_roles",
+]
