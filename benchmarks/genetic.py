@@ -6,7 +6,8 @@ import numpy as np
 import pygad
 from markerlab.core.examples import load_example
 from markerlab.core.genetic import GeneticClassifier, SearchSettings
-from markerlab.core.spectra import clean_spectra
+from markerlab.core.spectra import Processing
+from markerlab.core.validation import FoldInput
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from threadpoolctl import threadpool_limits
 
@@ -54,7 +55,7 @@ def run_pygad(values, codes, seed):
 
 
 def main():
-    data = clean_spectra(load_example("simulated"))
+    data = FoldInput.of(load_example("simulated"), Processing(output="grid")).data
     codes = (data.labels("class") == "cancer").to_numpy(int)
     results = {run_markerlab: [], run_pygad: []}
     for seed in SEEDS:
@@ -63,9 +64,10 @@ def main():
             fitness = run(data.values, codes, seed)
             rows.append((time.perf_counter() - start, fitness))
     ours, theirs = (np.median(rows, axis=0) for rows in results.values())
-    print("markerlab {:.3f} s, best fitness {:.2f}".format(*ours))
-    print("PyGAD     {:.3f} s, best fitness {:.2f}".format(*theirs))
-    print(f"{theirs[0] / ours[0]:.0f}x faster")
+    print("| One run | Seconds | Best fitness |\n|---|---|---|")
+    print("| markerlab | {:.3f} | {:.2f} |".format(*ours))
+    print("| PyGAD | {:.3f} | {:.2f} |".format(*theirs))
+    print(f"\n{theirs[0] / ours[0]:.0f}x faster")
 
 
 if __name__ == "__main__":

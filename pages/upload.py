@@ -1,7 +1,15 @@
 import streamlit as st
 
 from pages import script
-from pages.widgets import overview, preparation, quality, sample_sheet, session, uploading
+from pages.widgets import (
+    overview,
+    preparation,
+    quality,
+    recording,
+    sample_sheet,
+    session,
+    uploading,
+)
 from pages.widgets.text import literal
 
 VIEWS = {
@@ -13,10 +21,10 @@ VIEWS = {
 
 st.title("Upload")
 st.caption(
-    "CSV, TSV, Excel, GCT, RES, GEO, ARFF, Orange, C4.5, featureCounts, htseq or MATLAB files, "
-    "plain or gzipped, with samples in rows or columns."
+    "Tables as CSV, TSV, Excel, GCT, RES, GEO, ARFF, Orange, C4.5, featureCounts, htseq or MATLAB. "
+    "Raw spectra as text, mzML, mzXML or Bruker flex. Plain, gzipped, or in a zip or tar archive."
 )
-uploading.choose_files()
+uploading.choose_files("Table or spectra")
 
 study = session.study()
 if study is None:
@@ -32,9 +40,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
             session.workspace().remove(study.whole.name)
             st.rerun()
 
-for tab, show in zip(
-    st.tabs(list(VIEWS), key="view", on_change="rerun"), VIEWS.values(), strict=True
+for tab, (title, show) in zip(
+    st.tabs(list(VIEWS), key="view", on_change="rerun"), VIEWS.items(), strict=True
 ):
     if tab.open:
-        with tab:
+        with tab, recording.section(title, study):
             show(study)

@@ -1,8 +1,13 @@
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from joblib import parallel_config
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import roc_auc_score
 
 from core.errors import InputError
 from core.examples import load_example
@@ -10,11 +15,18 @@ from core.genetic import (
     GeneticClassifier,
     GeneticSettings,
     SearchSettings,
+    chosen_regions,
     operators,
     select_panels,
 )
 from core.genetic.fitness import Discriminants
-from core.spectra import PLANTED_PEAKS, SHIFTED_PEAK, clean_spectra
+from core.report.findings.spectra import shift_finding
+from core.spectra import PLANTED_PEAKS, SHIFTED_PEAK, Processing
+from core.validation import Design
+from core.workspace import Study
+from core.workspace.cache import Cache
+from core.workspace.steps import genetic as genetic_steps
+from core.workspace.steps import spectra_figures
 
 SEEDS = st.integers(0, 10_000)
 QUICK = SearchSettings(population=20, generations=8)
@@ -104,8 +116,50 @@ def test_impossible_settings_are_named():
         SearchSettings(population=5, elite=5)
 
 
-def test_the_features_that_most_runs_agree_on_are_the_planted_ones():
-    data = clean_spectra(load_example("simulated"))
-    top = select_panels(data, "class", GeneticSettings()).panel(0).index[:3]
-    planted = np.array([*PLANTED_PEAKS, SHIFTED_PEAK])
-    assert (np.abs(data.mz[top][:, None] / planted - 1).min(axis=1) < 0.005).all()
+def test_runs_give_the_same_result_side_by_side_or_watched():
+    values, codes = cohort(1)
+    seen = []
+    model = GeneticClassifier(runs=3, random_state=5, search=QUICK, watch=seen.append)
+    watched = model.fit(values, codes).panels_
+    assert [(len(runs), len(runs[-1].best)) for runs in (seen[0], seen[-1])] == [(1, 1), (3, 8)]
+    with parallel_config("threading", n_jobs=2):
+        assert np.array_equal(model.fit(values, codes).panels_, watched)
+
+
+@pytest.mark.parametrize("output", ["peaks", "grid"])
+def test_the_planted_peaks_head_the_frequency_table(output):
+    cache, design = Cache(), Design("class")
+    study = Study.of(load_example("simulated")).changed(processing=Processing(output=output))
+    selection = select_panels(
+        genetic_steps.training_data(cache, study, design), "class", GeneticSettings()
+    )
+    regions = genetic_steps.regions(cache, study, design, selection)
+    for mz, change in PLANTED_PEAKS.items():
+        (rank,) = np.flatnonzero(np.abs(regions["x"] / mz - 1) < 0.002)
+        assert rank < 6
+        assert regions["highest_in"][rank] == ("cancer" if change > 0 else "control")
+    if output == "grid":
+        shifts = {
+            mz: shift_finding(
+                spectra_figures.close_up(
+                    cache, study, design, selection, np.abs(regions["x"] - mz).argmin()
+                )[1],
+                "Da",
+            )
+            for mz in (SHIFTED_PEAK, 5340)
+        }
+        assert re.search(r"lies [5-8]\.\d Da further right in control", shifts[SHIFTED_PEAK])
+        assert "about the same place" in shifts[5340]
+
+
+def test_regions_give_scikit_learns_auc_and_mark_a_doubly_charged_twin(make_data):
+    rng, ill = np.random.default_rng(0), np.arange(60) % 2
+    values = rng.normal(size=(60, 4)) + np.outer(ill, [0, 0, -2, 0])
+    values[:, 0] += 2 * values[:, 2]
+    axis = pd.DataFrame({"mz": [2000.5, 3000.5, 4000.0, 6000.0]})
+    data = make_data(values, axis, label=np.where(ill, "ill", "well"))
+    regions = chosen_regions(data, select_panels(data, "class", GeneticSettings(runs=2)))
+    regions = regions.set_index("column").sort_index()
+    assert regions["twin_of"].fillna(0).tolist() == [4000, 0, 0, 0]
+    assert regions["highest_in"][2] == "well"
+    assert regions["auc"][2] == pytest.approx(roc_auc_score(1 - ill, values[:, 2]))

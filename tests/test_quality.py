@@ -5,8 +5,7 @@ import pytest
 from core.examples import load_example
 from core.expression import Preprocessor, assess_quality
 from core.readers import read_dataset
-from core.spectra import clean_spectra
-from core.validation import confounding, near_duplicate_groups
+from core.validation import FoldInput, confounding, near_duplicate_groups
 
 
 def assess(values):
@@ -50,7 +49,7 @@ def test_genepatterns_repeated_sample_is_found(shared):
 
 
 def test_replicate_spectra_are_paired_without_their_patient_ids():
-    serum = clean_spectra(load_example("serum"))
+    serum = FoldInput.of(load_example("serum")).data
     assert list(near_duplicate_groups(serum)) == list(pd.factorize(serum.samples["patient"])[0])
 
 

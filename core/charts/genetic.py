@@ -1,37 +1,40 @@
-"""The genetic algorithm's convergence, and its panel on the class mean spectra."""
+"""The genetic algorithm: its convergence, what it chooses, and how large a panel need be."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from ..dataset import Floats, Integers
-from ..genetic import Selection
-from .style import ACCENT, GREY, RED, Chart, class_colour, heading
+from ..dataset import Floats
+from ..genetic import Evolution
+from .style import ACCENT, GREY, Chart, class_colour, heading
 
-BUCKETS = 1000
-ZOOM = 0.015
+MOST_BARS = 20
+MOST_NAMED = 6
+MOST_GENERATIONS_DRAWN = 200
 
 
-def convergence_chart(selection: Selection, run: int, data_name: str) -> Chart:
+def convergence_chart(shown: Evolution, others: Sequence[Evolution], data_name: str) -> Chart:
     """One run's best and mean fitness by generation, over the other runs' best."""
-    shown = selection.evolutions[run]
-    curves = [("Best of other runs", e.best) for e in selection.evolutions if e is not shown]
+    curves = [("Best of other runs", other.best) for other in others]
     curves += [("Population mean", shown.mean), ("Best panel", shown.best)]
     points = pd.concat(
-        pd.DataFrame(
-            {"curve": n, "kind": kind, "generation": range(len(values)), "fitness": values}
-        )
-        for n, (kind, values) in enumerate(curves)
+        pd.DataFrame({"curve": n, "kind": kind, "generation": range(len(v)), "fitness": v}).iloc[
+            :: len(v) // MOST_GENERATIONS_DRAWN + 1
+        ]
+        for n, (kind, v) in enumerate(curves)
     )
     colours = {"Best panel": ACCENT, "Population mean": GREY, "Best of other runs": f"{ACCENT}40"}
     kinds = [kind for kind in colours if kind in dict(curves)]
     title = heading("Convergence", f"{data_name}, on the training samples")
     chart: alt.Chart = (
-        alt.Chart(points, title=title, height=400)
+        alt.Chart(points, title=title, height=360)
         .mark_line(point=len(shown.best) == 1)
         .encode(
             x=alt.X("generation:Q", title="Generation").scale(nice=False).axis(tickMinStep=1),
-            y=alt.Y("fitness:Q", title="Fitness: about the % error (lower is better)"),
+            y=alt.Y("fitness:Q", title="Fitness: about the % error"),
             color=alt.Color("kind:N")
             .scale(domain=kinds, range=[colours[kind] for kind in kinds])
             .legend(title=None, orient="top-right"),
@@ -41,58 +44,76 @@ def convergence_chart(selection: Selection, run: int, data_name: str) -> Chart:
     return chart
 
 
-def spectra_chart(
-    selection: Selection,
-    run: int,
-    labels: "pd.Series[str]",
-    around: int | None,
-    unit: str,
-    data_name: str,
+def frequency_chart(
+    regions: pd.DataFrame, runs: int, x_title: str | None, labels: "pd.Series[str]", data_name: str
 ) -> Chart:
-    """The class mean spectra with one run's points as red lines, whole or `around` a column."""
-    axis, has_mz = selection.axis, selection.mz is not None
-    span = [axis[0], axis[-1]]
-    if around is not None:
-        reach = ZOOM * (abs(axis[around]) if has_mz else len(axis))
-        span = [axis[around] - reach, axis[around] + reach]
-    inside = (span[0] <= axis) & (axis <= span[1])
-    curves = []
-    for name, mean in zip(selection.classes, selection.means[:, inside], strict=True):
-        drawn = _extremes(mean)
-        curves.append(pd.DataFrame({"class": name, "x": axis[inside][drawn], "y": mean[drawn]}))
-    panel = selection.panel(run)
-    chosen = panel.assign(x=axis[panel.index])[inside[panel.index]]
+    """How many runs chose each region: along the axis `x`, or without `x_title` as a ranking."""
+    rows = regions.rename(columns={"highest_in": "class"})[["x", "name", "class", "runs", "auc"]]
+    count: dict[str, Any] = {
+        "title": f"Runs that chose it, of {runs}",
+        "axis": alt.Axis(tickMinStep=1),
+    }
+    encoding: dict[str, Any] = {
+        "color": class_colour(labels).legend(title="Highest in", orient="top", titleOrient="left"),
+        "tooltip": ["name:N", "runs:Q", alt.Tooltip("auc:Q", title="AUC alone", format=".2f")],
+    }
+    if x_title is None:
+        bars = alt.Chart(rows.head(MOST_BARS)).mark_bar().encode(**encoding)
+        name = alt.Y("name:N", title=None, sort=None).axis(labelOverlap=False)
+        layers = [bars.encode(x=alt.X("runs:Q", **count).scale(domain=[0, runs]), y=name)]
+    else:
+        x = alt.X("x:Q", title=x_title).scale(zero=False, nice=False, padding=12).axis(grid=False)
+        y = alt.Y("runs:Q", **count).scale(domain=[0, 1.1 * runs], nice=False)
+        base = alt.Chart(rows).encode(x=x, y=y, **encoding)
+        named = alt.Chart(rows.head(MOST_NAMED)).mark_text(dy=-11, color=GREY)
+        layers = [
+            base.mark_rule(opacity=0.5).encode(y2=alt.datum(0)),
+            base.mark_circle(size=50, opacity=1),
+            named.encode(x=x, y=y, text=alt.Text("x:Q", format=",.0f")),
+        ]
+    title = heading("How often each is chosen", data_name)
+    return alt.LayerChart(layer=layers, title=title, height=420 if x_title else 480)
 
-    x_title = "m/z (Da)" if has_mz else "Position in the file (it has no m/z axis)"
-    x = alt.X("x:Q", title=x_title).scale(domain=span, nice=False)
-    lines = (
-        alt.Chart(pd.concat(curves))
-        .mark_line(strokeWidth=1.2, aria=False)
-        .encode(
+
+def feature_chart(
+    values: Floats, labels: "pd.Series[str]", unit: str, name: str, data_name: str
+) -> Chart:
+    """One feature's value in each sample, class by class, with the medians."""
+    rows = pd.DataFrame({"value": values, "class": labels.to_numpy(), "sample": labels.index})
+    rows["offset"] = np.arange(len(rows)) * 0.618 % 1
+    base = alt.Chart(rows).encode(y=alt.Y("class:N", title=None))
+    x = alt.X("value:Q", title=unit).scale(zero=False)
+    layers = [
+        base.mark_circle(size=45, opacity=0.7).encode(
             x=x,
-            y=alt.Y("y:Q", title=f"Mean {unit}").scale(zero=False),
-            color=class_colour(labels).legend(title=None, orient="top", symbolStrokeWidth=3),
-        )
-    )
-    rules = (
-        alt.Chart(chosen)
-        .mark_rule(color=RED, strokeWidth=1.2, opacity=0.7)
-        .encode(
-            x=x,
-            tooltip=[
-                alt.Tooltip("x:Q", title="m/z" if has_mz else "position", format=",.1~f"),
-                alt.Tooltip("runs:Q", title="runs that chose it"),
-                alt.Tooltip("highest_in:N", title="highest in"),
-            ],
-        )
-    )
-    title = heading("Class mean spectra, with the chosen points in red", data_name)
-    return alt.LayerChart(layer=[rules, lines], title=title, height=460)
+            yOffset=alt.YOffset("offset:Q").scale(domain=[-0.5, 1.5]),
+            color=class_colour(labels).legend(None),
+            tooltip=["sample:N", alt.Tooltip("value:Q", format=".3~f")],
+        ),
+        base.mark_tick(color=GREY, thickness=3, size=40).encode(x="median(value):Q"),
+    ]
+    return alt.LayerChart(layer=layers, title=heading(name, data_name), height=320)
 
 
-def _extremes(values: Floats) -> Integers:
-    """The lowest and highest point of each bucket: the same picture from far fewer points."""
-    if len(values) <= 2 * BUCKETS:
-        return np.arange(len(values))
-    buckets = pd.Series(values).groupby(np.arange(len(values)) * BUCKETS // len(values))
-    return np.union1d(buckets.idxmin(), buckets.idxmax())
+def size_chart(curve: pd.DataFrame, majority: float, data_name: str) -> Chart:
+    """The nested accuracy, with its interval, for each `panel_size`."""
+    x = alt.X("panel_size:Q", title="Features in each run's panel").scale(
+        type="log", nice=False, padding=16
+    )
+    base = alt.Chart(curve[["panel_size", "accuracy", "accuracy_low", "accuracy_high"]]).encode(
+        x=x.axis(values=curve["panel_size"].tolist())
+    )
+    y = alt.Y("accuracy:Q", title="Accuracy on held-out samples").scale(zero=False).axis(format="%")
+    layers = [
+        base.mark_area(color=ACCENT, opacity=0.18).encode(y="accuracy_low:Q", y2="accuracy_high:Q"),
+        base.mark_line(color=ACCENT, point={"color": ACCENT}).encode(
+            y=y, tooltip=["panel_size:Q", alt.Tooltip("accuracy:Q", format=".1%")]
+        ),
+        alt.Chart(pd.DataFrame({"accuracy": [majority]}))
+        .mark_rule(color=GREY, strokeDash=[4, 4])
+        .encode(y=y),
+    ]
+    subtitle = f"{data_name}; 95% intervals, and dashed the commonest class's share"
+    return alt.LayerChart(
+        layer=layers, title=heading("Accuracy against panel size", subtitle), height=380
+    )

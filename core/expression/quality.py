@@ -39,11 +39,11 @@ def assess_quality(normalised: Floats, complete: Floats) -> Quality:
     concerns = {
         "has no variation": ~varies(normalised, axis=1),
         "has far more gaps than the others": table["missing"] > table["missing"].median() + 0.3,
-        "is unusually far from its two nearest samples": _far_above(
+        "is unusually far from its two nearest samples": far_above(
             1 - table["resemblance"], (1 - table["resemblance"]).median()
         ),
-        "is much higher overall": _far_above(table["median"], spread / 2),
-        "is much lower overall": _far_above(-table["median"], spread / 2),
+        "is much higher overall": far_above(table["median"], spread / 2),
+        "is much lower overall": far_above(-table["median"], spread / 2),
     }
     table["concern"] = np.select(list(concerns.values()), list(concerns), default="")
     return Quality(table, explained)
@@ -76,7 +76,7 @@ def _components(values: Floats) -> tuple[Floats, tuple[float, float]]:
     return scores, (float(shares[0]), float(shares[1]))
 
 
-def _far_above(measure: "pd.Series[float]", least_gap: float) -> "pd.Series[bool]":
+def far_above(measure: "pd.Series[float]", least_gap: float) -> "pd.Series[bool]":
     """Beyond the median by several robust deviations, and by a gap that is large in itself."""
     if measure.count() < FEWEST_TO_JUDGE:
         return pd.Series(False, measure.index)

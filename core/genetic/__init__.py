@@ -1,6 +1,7 @@
 """A genetic algorithm that picks a small panel of features for discriminant analysis."""
 
 from .classifier import GeneticClassifier
+from .regions import chosen_regions
 from .search import Evolution, evolve
 from .selection import GeneticSettings, Selection, select_panels
 from .settings import SearchSettings
@@ -11,6 +12,7 @@ __all__ = [
     "GeneticSettings",
     "SearchSettings",
     "Selection",
+    "chosen_regions",
     "evolve",
     "select_panels",
 ]

@@ -1,6 +1,10 @@
 """The genetic algorithm as a scikit-learn classifier, so that it can run inside a fold."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
+from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.utils import check_random_state
@@ -8,10 +12,14 @@ from sklearn.utils import check_random_state
 from ..dataset import Floats, Integers
 from ..errors import InputError
 from ..estimator import Classifier
-from ..progress import Progress, portion
+from ..parallel import fan_out
+from ..progress import Progress
 from .fitness import Discriminants
-from .search import evolve
+from .search import Evolution, evolve
 from .settings import SearchSettings
+
+Watch = Callable[[tuple[Evolution, ...]], None]
+"""Shown the runs so far, the unfinished one last."""
 
 
 class GeneticClassifier(Classifier):
@@ -28,12 +36,14 @@ class GeneticClassifier(Classifier):
         random_state: int | np.random.RandomState | None = None,
         search: SearchSettings | None = None,
         progress: Progress | None = None,
+        watch: Watch | None = None,
     ) -> None:
         self.n_features = n_features
         self.runs = runs
         self.random_state = random_state
         self.search = search
         self.progress = progress
+        self.watch = watch
 
     def _learn(self, values: Floats, codes: Integers) -> None:
         if min(self.n_features, self.runs) < 1:
@@ -41,10 +51,11 @@ class GeneticClassifier(Classifier):
         data = Discriminants(values, codes)
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         search = self.search or SearchSettings()
-        self.evolutions_ = [
-            evolve(data, self.n_features, search, rng, portion(self.progress, run, self.runs))
-            for run, rng in enumerate(np.random.default_rng(seed).spawn(self.runs))
-        ]
+        run = partial(evolve, data, self.n_features, search)
+        # A callback cannot follow the runs into other processes.
+        work = _watched(run, self.watch) if self.watch and effective_n_jobs(None) == 1 else run
+        seeds = np.random.default_rng(seed).spawn(self.runs)
+        self.evolutions_: list[Evolution] = fan_out(work, seeds, self.progress)
         self.panels_ = np.array([evolution.panel for evolution in self.evolutions_])
         self.slopes_, self.intercepts_ = data.rules(self.panels_)
 
@@ -57,3 +68,13 @@ class GeneticClassifier(Classifier):
         """Posteriors from the mean score. Selection makes them surer than they should be."""
         posteriors: Floats = softmax(self._checked_scores(X), axis=1)
         return posteriors
+
+
+def _watched(run: Callable[..., Evolution], watch: Watch) -> Callable[..., Evolution]:
+    finished: list[Evolution] = []
+
+    def watched_run(rng: np.random.Generator, progress: Progress | None) -> Evolution:
+        finished.append(run(rng, progress, lambda so_far: watch((*finished, so_far))))
+        return finished[-1]
+
+    return watched_run

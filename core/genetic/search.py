@@ -1,5 +1,6 @@
 """One run of the genetic algorithm."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,8 +28,12 @@ def evolve(
     settings: SearchSettings,
     rng: Generator,
     progress: Progress | None = None,
+    watch: Callable[[Evolution], None] | None = None,
 ) -> Evolution:
-    """Searches for the fittest panel of `size` features, or takes all if there are no more."""
+    """Searches for the fittest panel of `size` features, or takes all if there are no more.
+
+    `watch` is shown the search so far in each generation.
+    """
     total = data.features
     if total <= size:
         everything = np.arange(total)
@@ -48,6 +53,8 @@ def evolve(
             break
         if progress:
             progress(generation / settings.generations)
+        if watch:
+            watch(Evolution(population[0], np.array(best), np.array(mean)))
         children = _breed(population, generation, total, settings, rng)
         population = np.concatenate([population[: settings.elite], children])
         fitness = np.concatenate([fitness[: settings.elite], data.fitness(children)])

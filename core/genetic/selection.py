@@ -5,15 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset, Floats
-from ..estimator import class_means
+from ..dataset import Dataset, Floats, Integers
 from ..progress import Progress
-from .classifier import GeneticClassifier
+from .classifier import GeneticClassifier, Watch
 from .search import Evolution
 from .settings import SearchSettings
-
-SAME_PEAK = 0.002
-"""Two m/z values this close, as a share of either, count as one peak."""
 
 
 @dataclass(frozen=True)
@@ -33,34 +29,15 @@ class Selection:
     settings: GeneticSettings
     seed: int
     classes: tuple[str, ...]
-    means: Floats
-    """Classes x features."""
-    mz: Floats | None
     evolutions: tuple[Evolution, ...]
     """One for each run, the fittest first."""
-
-    @property
-    def axis(self) -> Floats:
-        """Each feature's m/z or, without one, its position counted from 1."""
-        return np.arange(1.0, self.means.shape[1] + 1) if self.mz is None else self.mz
-
-    def panel(self, run: int) -> pd.DataFrame:
-        """One run's features by column of the data, those that most runs agree on first.
-
-        `runs` counts the runs that chose the feature, or for spectra a point of the same peak.
-        `highest_in` is the class with the highest mean.
-        """
-        panels = np.array([evolution.panel for evolution in self.evolutions])
-        chosen = panels[run]
-        if self.mz is None:
-            same = panels[:, :, None] == chosen
-        else:
-            same = np.isclose(self.mz[panels][:, :, None], self.mz[chosen], SAME_PEAK, atol=0)
-        table = {
-            "runs": same.any(axis=1).sum(axis=0),
-            "highest_in": np.array(self.classes)[self.means[:, chosen].argmax(axis=0)],
-        }
-        return pd.DataFrame(table, chosen).sort_values("runs", ascending=False, kind="stable")
+    columns: Integers
+    """Every feature that any run chose."""
+    slopes: Floats
+    """Columns x classes. With `intercepts`, they give the runs' mean discriminant score."""
+    intercepts: Floats
+    training_accuracy: float
+    """On the very samples that chose the panels, so it is no estimate of anything."""
 
 
 def select_panels(
@@ -69,20 +46,25 @@ def select_panels(
     settings: GeneticSettings,
     seed: int = 0,
     progress: Progress | None = None,
+    watch: Watch | None = None,
 ) -> Selection:
     """Runs the genetic algorithm on all samples of preprocessed data that have a class."""
     codes, classes = pd.factorize(data.labels(label), sort=True)
     values, codes = data.values[codes >= 0], codes[codes >= 0]
-    fitted = (
-        settings.classifier().set_params(random_state=seed, progress=progress).fit(values, codes)
-    )
+    model = settings.classifier().set_params(random_state=seed, progress=progress, watch=watch)
+    model.fit(values, codes)
+    columns, places = np.unique(model.panels_, return_inverse=True)
+    slopes = np.zeros((len(columns), len(classes)))
+    np.add.at(slopes, places, model.slopes_ / settings.runs)
     return Selection(
         data.fingerprint,
         label,
         settings,
         seed,
         tuple(classes),
-        class_means(values, codes),
-        data.mz,
-        tuple(sorted(fitted.evolutions_, key=lambda evolution: evolution.best.min())),
+        tuple(sorted(model.evolutions_, key=lambda evolution: evolution.best.min())),
+        columns,
+        slopes,
+        model.intercepts_.mean(axis=0),
+        float(model.score(values, codes)),
     )

@@ -1,15 +1,27 @@
-"""Mass spectra: cleaning raw ones, and simulating a cohort."""
+"""Mass spectra: cleaning, alignment, peak features, quality, and a simulated cohort."""
 
-from .cleaning import CLEANED, Windows, clean_spectra, is_raw, resolution_windows
+from ..dataset import Spectrum
+from .cleaning import Cleaned, Stages, clean, take_steps
+from .features import FeatureMap, PeakFeatures
+from .recognition import is_blank, is_profile, is_raw, settle
+from .settings import Processing, Recipe
 from .simulation import PLANTED_PEAKS, SHIFTED_PEAK, simulate_cohort
 
 __all__ = [
-    "CLEANED",
     "PLANTED_PEAKS",
     "SHIFTED_PEAK",
-    "Windows",
-    "clean_spectra",
+    "Cleaned",
+    "FeatureMap",
+    "PeakFeatures",
+    "Processing",
+    "Recipe",
+    "Spectrum",
+    "Stages",
+    "clean",
+    "is_blank",
+    "is_profile",
     "is_raw",
-    "resolution_windows",
+    "settle",
     "simulate_cohort",
+    "take_steps",
 ]

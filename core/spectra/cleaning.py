@@ -1,72 +1,157 @@
-"""From raw spectra on one m/z axis to comparable ones."""
+"""From raw spectra to comparable ones and their peaks, each on its own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.signal import find_peaks
+from numpy.typing import NDArray
 
-from ..dataset import Dataset
-from ..errors import InputError
+from ..dataset import Floats, Integers, Spectrum
 from . import steps
+from .recognition import FEWEST_POINTS, LEAST_COVERAGE, coverage, is_blank, trimmed
+from .settings import Recipe
 
-FEWEST_PROFILE_POINTS = 500
-REFERENCE_WIDTH = 42  # At half height, in the serum example.
-CLEANED = "Each spectrum is square-rooted, smoothed, freed of its baseline and scaled to one area."
-
-
-@dataclass(frozen=True)
-class Windows:
-    """Half-widths, in points. The defaults suit peaks `REFERENCE_WIDTH` points wide."""
-
-    smoothing: int = 10
-    baseline: int = 100
+BLANK = "is empty or flat"
+ONLY_NOISE = "holds only noise"
+NOISE_CEILING = 6.0
+"""Noise alone stays within this many deviations of its median."""
+CLEAR_OF_JITTER = 5.0
+"""The baseline runs along the bottom of the jitter, so mere ripples reach nearly this high."""
 
 
-def is_raw(data: Dataset) -> bool:
-    """Whether these are profile spectra that nobody has processed yet.
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """One spectrum after each step. A step that is off, or does not apply, changes nothing."""
 
-    A peak table is not: its neighbouring columns are unrelated. Nor are spectra that cross
-    zero, whose baseline is gone, or spectra that all have one area, which are normalised.
-    """
-    mz, values = data.mz, data.values
-    if mz is None or len(mz) < FEWEST_PROFILE_POINTS or np.isnan(values).any():
-        return False
-    mean, areas = values.mean(axis=0), values @ np.gradient(mz)
-    continuous = np.mean(np.diff(mean) ** 2) < 0.5 * mean.var()
-    normalised = len(areas) > 1 and np.ptp(areas) < 1e-3 * areas.mean()
-    return bool(continuous and not normalised and np.mean(values < 0) < 0.01)
+    mz: Floats
+    raw: Floats
+    stabilised: Floats
+    smoothed: Floats
+    baseline: Floats
+    normalised: Floats
+    """With a mean of 1: over m/z for a profile, and over the peaks for a centroided spectrum."""
+    threshold: float
+    peaks: Integers
+    ripples: float
+    """The height below which a peak may be nothing but jitter."""
 
 
-def resolution_windows(data: Dataset) -> Windows:
-    """Windows in proportion to the width of the 20 clearest peaks of the mean spectrum."""
-    _, peaks = find_peaks(steps.stabilise(data.values.mean(axis=0)), prominence=0, width=0)
-    widths = peaks["widths"][np.argsort(-peaks["prominences"])[:20]]
-    if len(widths) == 0:
-        return Windows()
-    stretch = min(float(np.median(widths)), data.values.shape[1] / 50) / REFERENCE_WIDTH
-    return Windows(
-        max(2, round(Windows.smoothing * stretch)), max(10, round(Windows.baseline * stretch))
+@dataclass(frozen=True, eq=False)
+class Peaks:
+    """The peaks of several spectra in one list. `owner` numbers the spectra from 0, in order."""
+
+    owner: Integers
+    mz: Floats
+    height: Floats
+    is_clear: NDArray[np.bool_]
+    """Whether it is more than a ripple. Only such peaks found a bin or a reference peak."""
+    spectra: int
+
+    def clear(self) -> "Peaks":
+        return self._picked(np.flatnonzero(self.is_clear), self.owner[self.is_clear], self.spectra)
+
+    def of(self, rows: Integers) -> "Peaks":
+        starts, ends = self.owner.searchsorted(rows), self.owner.searchsorted(rows, side="right")
+        counts = ends - starts
+        chosen = np.arange(counts.sum()) + np.repeat(ends - counts.cumsum(), counts)
+        return self._picked(chosen, np.repeat(np.arange(len(rows)), counts), len(rows))
+
+    def _picked(self, chosen: Integers, owner: Integers, spectra: int) -> "Peaks":
+        return Peaks(owner, self.mz[chosen], self.height[chosen], self.is_clear[chosen], spectra)
+
+
+@dataclass(frozen=True, eq=False)
+class Cleaned:
+    """Spectra after every step that learns nothing from other spectra."""
+
+    recipe: Recipe
+    signals: Floats
+    """Spectra x `recipe.axis()`."""
+    peaks: Peaks
+    faults: tuple[str, ...]
+    """Why a spectrum cannot be used. Empty for one that can."""
+
+    @property
+    def usable(self) -> Integers:
+        return np.flatnonzero([not fault for fault in self.faults])
+
+
+def clean(spectra: Sequence[Spectrum], recipe: Recipe) -> Cleaned:
+    axis = recipe.axis()
+    signals = np.zeros((len(spectra), len(axis)), np.float32)
+    peaks, faults = [], []
+    for spectrum, signal in zip(spectra, signals, strict=True):
+        done = take_steps(spectrum, recipe)
+        faults.append(done if isinstance(done, str) else "")
+        if isinstance(done, str):
+            peaks.append(np.empty((3, 0)))
+            continue
+        heights = done.normalised[done.peaks]
+        peaks.append(np.array([done.mz[done.peaks], heights, heights > done.ripples]))
+        if recipe.centroided:
+            np.maximum.at(signal, axis[:-1].searchsorted(done.mz), done.normalised)
+        else:
+            signal[:] = np.interp(axis, done.mz, done.normalised)
+    owner = np.repeat(np.arange(len(peaks)), [found.shape[1] for found in peaks])
+    mz, height, clear = np.hstack([np.empty((3, 0)), *peaks])
+    return Cleaned(recipe, signals, Peaks(owner, mz, height, clear > 0, len(peaks)), tuple(faults))
+
+
+def take_steps(spectrum: Spectrum, recipe: Recipe) -> Stages | str:
+    """The spectrum step by step, or else why it cannot be used."""
+    if fault := _fault(spectrum, recipe):
+        return fault
+    settings = recipe.settings
+    mz, raw = trimmed(spectrum, recipe.low, recipe.high)
+    stabilised = steps.stabilise(raw) if settings.square_root else raw
+    if recipe.centroided:
+        if not len(found := np.flatnonzero(stabilised > 0)):
+            return BLANK
+        scaled = stabilised / stabilised[found].mean() if settings.normalise else stabilised
+        return Stages(mz, raw, stabilised, stabilised, np.zeros_like(raw), scaled, 0, found, 0)
+
+    # A spectrum that was sampled more finely needs more points to span the same peak.
+    density = len(mz) / (recipe.points * coverage(spectrum, recipe.low, recipe.high))
+    smoothing, reach, peak_window = (
+        window if abs(density - 1) < 0.1 else round(window * density)
+        for window in (recipe.smoothing, recipe.baseline, recipe.peak_window)
     )
+    smoothed = steps.smooth(stabilised, smoothing) if smoothing >= 2 else stabilised
+    baseline = steps.snip_baseline(smoothed, reach) if reach else np.zeros_like(raw)
+    signal = smoothed - baseline
+    level, noise = steps.level_and_noise(signal)
+    top, area = signal.max(), steps.ion_current(signal, mz)
+    # Normalising would blow rounding errors or noise up into a forest of peaks.
+    if top - level <= 1e-9 * smoothed.max() or area <= 0:
+        return BLANK
+    if reach and top - level < NOISE_CEILING * noise:
+        return ONLY_NOISE
+    scale = (mz[-1] - mz[0]) / area if settings.normalise else 1.0
+    signal *= scale
+    threshold = settings.signal_to_noise * noise * scale
+    peaks = steps.detect_peaks(signal, max(peak_window, 1), threshold)
+    ripples = CLEAR_OF_JITTER * steps.jitter(stabilised, smoothing) * scale
+    return Stages(mz, raw, stabilised, smoothed, baseline, signal, threshold, peaks, ripples)
 
 
-def clean_spectra(data: Dataset, windows: Windows | None = None) -> Dataset:
-    """Raw spectra cleaned, each on its own; any other data as it is.
+def _fault(spectrum: Spectrum, recipe: Recipe) -> str:
+    if is_blank(spectrum):
+        return BLANK
+    if not np.isfinite(spectrum.intensity).all() or (spectrum.mz[1:] < spectrum.mz[:-1]).any():
+        return "has gaps, or is not in order of m/z"
+    if spectrum.centroided != recipe.centroided:
+        return f"is {'centroided' if spectrum.centroided else 'a profile'}, unlike the others"
+    if recipe.centroided:
+        return ""
+    if coverage(spectrum, recipe.low, recipe.high) < LEAST_COVERAGE:
+        return missing_range(spectrum, recipe)
+    if len(trimmed(spectrum, recipe.low, recipe.high)[0]) < FEWEST_POINTS:
+        return f"has fewer than {FEWEST_POINTS} points"
+    return ""
 
-    Points below m/z 0, which a time-of-flight calibration can give, are trimmed. The mean
-    intensity of each result is 1.
-    """
-    if data.mz is None or not is_raw(data):
-        return data
-    kept = data.mz > 0
-    mz, windows = data.mz[kept], windows or resolution_windows(data)
-    cleaned = data.values[:, kept].copy(order="C")
-    for sample, spectrum in zip(data.samples.index, cleaned, strict=True):
-        smoothed = steps.smooth(steps.stabilise(spectrum), windows.smoothing)
-        signal = smoothed - steps.snip_baseline(smoothed, windows.baseline)
-        if signal.max() <= 1e-9 * smoothed.max():
-            raise InputError(
-                f"{data.name}: spectrum '{sample}' is empty or flat, so it cannot be normalised. "
-                "Remove it from the file."
-            )
-        spectrum[:] = signal * ((mz[-1] - mz[0]) / steps.ion_current(signal, mz))
-    return data.replace(values=cleaned, features=data.features[kept])
+
+def missing_range(spectrum: Spectrum, recipe: Recipe) -> str:
+    return (
+        f"covers m/z {spectrum.mz[0]:,.0f} to {spectrum.mz[-1]:,.0f}, "
+        f"not {recipe.low:,.0f} to {recipe.high:,.0f}"
+    )

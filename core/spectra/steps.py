@@ -1,9 +1,13 @@
 """Steps that treat one spectrum at a time. They match MALDIquant's."""
 
-import numpy as np
-from scipy.signal import savgol_filter
+from functools import lru_cache
 
-from ..dataset import Floats
+import numpy as np
+from scipy.ndimage import correlate1d
+
+from ..dataset import Floats, Integers
+
+MAD_TO_DEVIATION = 1.4826
 
 
 def stabilise(intensity: Floats) -> Floats:
@@ -13,20 +17,71 @@ def stabilise(intensity: Floats) -> Floats:
 
 def smooth(intensity: Floats, half_window: int) -> Floats:
     """A cubic Savitzky-Golay filter, with negative results set to 0."""
-    smoothed: Floats = np.maximum(savgol_filter(intensity, 2 * half_window + 1, 3), 0)
-    return smoothed
+    half = min(half_window, (len(intensity) - 1) // 2)
+    weights, width = _cubic_fit(half), 2 * half + 1
+    smoothed = correlate1d(intensity, weights[half])
+    smoothed[:half] = weights[:half] @ intensity[:width]
+    smoothed[-half:] = weights[-half:] @ intensity[-width:]
+    return np.maximum(smoothed, 0, out=smoothed)
 
 
 def snip_baseline(intensity: Floats, half_window: int) -> Floats:
     """The SNIP baseline (Ryan et al. 1988), with windows from `half_window` down to 1."""
-    baseline = intensity.copy()
+    baseline, spare = _aligned(len(intensity)), _aligned(len(intensity))
+    baseline[:] = intensity
     for reach in range(min(half_window, (len(baseline) - 1) // 2), 0, -1):
-        midpoints = baseline[: -2 * reach] + baseline[2 * reach :]
+        inner, midpoints = baseline[reach:-reach], spare[: -2 * reach]
+        np.add(baseline[: -2 * reach], baseline[2 * reach :], out=midpoints)
         midpoints *= 0.5
-        np.minimum(baseline[reach:-reach], midpoints, out=baseline[reach:-reach])
+        np.minimum(inner, midpoints, out=inner)
     return baseline
 
 
 def ion_current(intensity: Floats, mz: Floats) -> float:
     """The area under the spectrum."""
-    return float(np.trapezoid(intensity, mz))
+    return float((intensity[1:] + intensity[:-1]) @ np.diff(mz)) / 2
+
+
+def level_and_noise(intensity: Floats) -> tuple[float, float]:
+    """The median, and the median absolute deviation scaled to a standard deviation."""
+    level = _median(intensity.copy())
+    return level, MAD_TO_DEVIATION * _median(np.abs(intensity - level))
+
+
+def jitter(intensity: Floats, half_window: int) -> float:
+    """The deviation that point-to-point noise has after smoothing. Peaks hardly add to it."""
+    thinned = intensity[: len(intensity) // 3 * 3].reshape(-1, 3)[:: len(intensity) // 6000 + 1]
+    deviation = level_and_noise(thinned @ np.array([1, -2, 1]) / 6**0.5)[1]
+    half = min(half_window, (len(intensity) - 1) // 2)
+    return deviation * (float(np.linalg.norm(_cubic_fit(half)[half])) if half >= 2 else 1)
+
+
+def detect_peaks(intensity: Floats, half_window: int, threshold: float) -> Integers:
+    """The points above `threshold` that are the highest within `half_window` on either side."""
+    highest, covered, width = np.pad(intensity, half_window), 1, 2 * half_window + 1
+    while covered < width:  # Each pass doubles the stretch that an entry is the highest of.
+        reach = min(covered, width - covered)
+        highest, covered = np.maximum(highest[:-reach], highest[reach:]), covered + reach
+    peaks = np.flatnonzero((intensity == highest) & (intensity > threshold))
+    return peaks[np.diff(peaks, prepend=-width) > half_window]  # A plateau is one peak.
+
+
+def _aligned(length: int) -> Floats:
+    """An empty array that starts on a cache line, where vector instructions write fastest."""
+    room = np.empty(length + 8)
+    return room[-room.ctypes.data % 64 // 8 :][:length]
+
+
+@lru_cache(16)
+def _cubic_fit(half: int) -> Floats:
+    """Row i weighs a window's points to give its least-squares cubic at point i."""
+    powers = np.vander(np.linspace(-1, 1, 2 * half + 1), 4)
+    weights: Floats = powers @ np.linalg.pinv(powers)
+    return weights
+
+
+def _median(scratch: Floats) -> float:
+    """Several times faster than NumPy's, which partitions for both middle values and for NaN."""
+    middle = len(scratch) // 2
+    scratch.partition(middle)
+    return float(scratch[middle] + scratch[: len(scratch) - middle].max()) / 2

@@ -12,6 +12,7 @@ from ..dataset import Dataset, Floats, Integers
 from ..expression import Preprocessor, most_variable
 
 FEWEST_FEATURES = 50
+FEWEST_PEAKS = 10
 GAP = 0.7
 REPLICATED_SHARE = 0.3
 FEWEST_SAMPLES_IN_REPLICATED_STUDY = 24
@@ -28,6 +29,10 @@ def merge_groupings(*groupings: Integers) -> Integers:
     return _components(np.any([groups[:, None] == groups for groups in groupings], axis=0))
 
 
+def can_recognise_replicates(data: Dataset) -> bool:
+    return bool(data.values.shape[1] >= (FEWEST_FEATURES if data.mz is None else FEWEST_PEAKS))
+
+
 def near_duplicate_groups(data: Dataset) -> Integers:
     """A number for each sample, shared by copies and by samples unusually near each other.
 
@@ -37,13 +42,16 @@ def near_duplicate_groups(data: Dataset) -> Integers:
     copies = exact_copies(values)
     distinct = values[np.unique(copies, return_index=True)[1]]
     samples = len(distinct)
-    if values.shape[1] < FEWEST_FEATURES or samples < 4:
+    if not can_recognise_replicates(data) or samples < 4:
         return copies
 
     prepared = Preprocessor().fit_transform(distinct)
     if data.mz is not None:  # Most points of a spectrum are noise, which would rule the ranks.
         prepared = prepared[:, most_variable(prepared, max(500, prepared.shape[1] // 10))]
-    distances = pairwise_distances(prepared, "spearman")
+    if prepared.shape[1] >= FEWEST_FEATURES:
+        distances = pairwise_distances(prepared, "spearman")
+    else:  # A few peaks have much the same ranks in everyone.
+        distances = pairwise_distances(prepared / prepared.std(axis=0), "euclidean") ** 2
     np.fill_diagonal(distances, np.inf)
     nearest = np.sort(distances, axis=1)
     nominated = np.zeros((samples, samples), dtype=bool)

@@ -3,16 +3,18 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from ..dataset import BATCH, CLASS, PATIENT, Dataset
 from ..errors import InputError
 from ..expression import Preparation
 from ..readers import Decision, File, ReadOptions, tidy_samples
+from ..spectra import Processing, is_blank, is_raw
 from ..validation import EACH_SAMPLE
 
 MOST_CLASSES = 30
-BATCH_NAMES = (BATCH, "lab", "plate", "site", "centre", "center", "hospital", "run", "day")
+BATCH_NAMES = (BATCH, "lab", "plate", "site", "centre", "center", "hospital", "run", "day", "date")
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,19 @@ class Study:
     decisions: tuple[Decision, ...] = ()
     edited: bool = False
     """Whether the sample table holds work that reading the files again would lose."""
+    processing: Processing = field(default_factory=Processing)
+    """For raw spectra, it takes the place of `preparation`."""
 
     @staticmethod
     def of(data: Dataset) -> "Study":
-        """A study whose class, patient and batch columns are those named so."""
-        return Study(data)._with_default_roles()
+        """A study whose class, patient and batch columns are those named so.
+
+        Raw spectra that are empty or flat start out excluded.
+        """
+        spectra = data.as_spectra() if is_raw(data) else ()
+        blank = frozenset(row for row, spectrum in enumerate(spectra) if is_blank(spectrum))
+        excluded = blank if len(blank) < len(spectra) else frozenset()
+        return Study(data, excluded=excluded)._with_default_roles()
 
     @property
     def included(self) -> list[bool]:
@@ -53,10 +63,7 @@ class Study:
 
     @cached_property
     def data(self) -> Dataset:
-        if not self.excluded:
-            return self.whole
-        kept = self.included
-        return self.whole.replace(values=self.whole.values[kept], samples=self.whole.samples[kept])
+        return self.whole.subset(np.flatnonzero(self.included)) if self.excluded else self.whole
 
     @property
     def labels(self) -> "pd.Series[str]":
@@ -68,7 +75,8 @@ class Study:
     @property
     def fingerprint(self) -> str:
         """Everything that a result can depend on."""
-        return repr((self.data.fingerprint, self.label, self.group, self.batch, self.preparation))
+        roles = self.label, self.group, self.batch
+        return repr((self.data.fingerprint, *roles, self.preparation, self.processing))
 
     @property
     def columns(self) -> list[str]:
@@ -82,6 +90,11 @@ class Study:
         return [
             name for name in self.columns if name in (CLASS, BATCH) or 2 <= levels[name] <= most
         ]
+
+    def batches(self) -> list[str]:
+        """The chosen batch column, then any other that is named like a lab, a plate or a day."""
+        named = [name for name in self.groupings() if name.casefold() in BATCH_NAMES]
+        return [name for name in dict.fromkeys([self.batch, *named]) if name]
 
     def changed(self, **changes: object) -> "Study":
         """Like `dataclasses.replace`, but it does not copy the included samples again."""
@@ -101,8 +114,10 @@ class Study:
 
     def with_choices_of(self, earlier: "Study") -> "Study":
         """With an earlier reading's preparation, and its roles where the columns still exist."""
-        return Study(
-            self.whole, earlier.label, earlier.group, earlier.batch, preparation=earlier.preparation
+        choices = ("label", "group", "batch", "preparation", "processing")
+        study = Study(self.whole, excluded=self.excluded)
+        return study.changed(
+            **{name: getattr(earlier, name) for name in choices}
         )._with_default_roles()
 
     def copies(self) -> list[str]:
@@ -117,9 +132,8 @@ class Study:
         ]
 
     def _with_default_roles(self) -> "Study":
-        batches = [name for name in self.groupings() if name.casefold() in BATCH_NAMES]
         label, group, batch = (
             next((name for name in wishes if name in (*self.columns, EACH_SAMPLE)), None)
-            for wishes in ([self.label, CLASS], [self.group, PATIENT], [self.batch, *batches])
+            for wishes in ([self.label, CLASS], [self.group, PATIENT], self.batches())
         )
         return replace(self, label=label, group=group, batch=batch)

@@ -5,11 +5,13 @@ import pandas as pd
 import streamlit as st
 
 from core.charts.style import NO_CLASS
+from core.readers import NOT_READ
 from core.report.findings.genes import coverage_finding
+from core.text import counted
 from core.workspace import Study
 from core.workspace.steps import data as data_steps
 
-from . import output, session, uploading
+from . import output, recording, session, uploading
 from .preparation import describe
 from .text import literal
 
@@ -20,6 +22,7 @@ def show(study: Study) -> None:
     data, cache = study.data, session.workspace().cache
     if data.notes:
         st.info("\n".join(f"- {literal(note)}" for note in data.notes), title="Noted while reading")
+    recording.draft().caveats += [note for note in data.notes if note.startswith(NOT_READ)]
     summary = st.container()
     uploading.show_decisions(study)
 
@@ -32,7 +35,8 @@ def show(study: Study) -> None:
         else:
             st.write("None found. Add a sample sheet, or type the classes in under Samples.")
     with right:
-        st.markdown("**The first values, as read**")
+        how = "resampled to one m/z axis for this view" if data.spectra else "as read"
+        st.markdown(f"**The first values, {how}**")
         ids = data.samples.index[:PREVIEW_SAMPLES].to_series()
         # A table cannot show two columns of one name.
         headings = [
@@ -51,4 +55,8 @@ def show(study: Study) -> None:
         genes = (
             coverage_finding(data_steps.probe_index(cache, data).probes) if data.mz is None else ""
         )
-        st.caption(literal(f"{describe(study)} {genes}"))
+        st.caption(literal(prepared := f"{describe(study)} {genes}"))
+        samples, features = data.values.shape
+        size = f"{data.name} has {counted(samples, 'sample')} and {counted(features, 'feature')}."
+        recording.draft().findings.append(size)
+        recording.draft().methods.append(prepared.strip())

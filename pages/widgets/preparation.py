@@ -1,34 +1,48 @@
 """Choosing how the values are prepared, with histograms of before and after."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from core.expression import IMPUTATIONS, SCALES, Preparation
 from core.report.findings.data import preparation_finding
-from core.spectra import CLEANED
 from core.workspace import Study
 from core.workspace.steps import data as data_steps
 from core.workspace.steps import data_figures
 
-from . import output, session
+from . import output, session, spectra_steps
 from .text import finding
 
 PER_MILLION = {None: "For counts only", True: "Yes", False: "No"}
 
 
 def describe(study: Study) -> str:
-    result = data_steps.prepared(session.workspace().cache, study)
-    if result.was_raw_spectra and study.preparation == Preparation():
-        return CLEANED
-    done = preparation_finding(
+    cache = session.workspace().cache
+    result = data_steps.prepared(cache, study)
+    return data_steps.spectra_method(cache, study) or preparation_finding(
         result.settled, result.normalised.shape[1], len(result.kept), result.flattened
     )
-    return f"{CLEANED} {done}" if result.was_raw_spectra else done
 
 
 def show(study: Study) -> None:
+    cache = session.workspace().cache
+    is_raw = data_steps.holds_raw_spectra(cache, study)
+    if study.data.mz is not None:
+        wanted = st.toggle(
+            "These spectra are raw",
+            is_raw,
+            key=session.key(f"raw_{is_raw}", study),
+            help="Turn it off for spectra whose baseline is gone and which are normalised already.",
+        )
+        if wanted != is_raw:
+            said = None if wanted == data_steps.looks_raw(cache, study.data) else wanted
+            spectra_steps.keep(study, replace(study.processing, raw=said))
+    (spectra_steps.show if is_raw else _show_for_table)(study)
+
+
+def _show_for_table(study: Study) -> None:
     workspace = session.workspace()
     result = st.container()
     # The form comes first, so that settings which fail can still be changed.

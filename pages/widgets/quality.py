@@ -4,20 +4,41 @@ import pandas as pd
 import streamlit as st
 
 from core.report.findings.data import confounding_finding, quality_finding
+from core.spectra.cleaning import BLANK
+from core.text import listed
 from core.validation import confounding
+from core.validation.duplicates import can_recognise_replicates
 from core.workspace import Study
 from core.workspace.steps import data as data_steps
-from core.workspace.steps import data_figures
+from core.workspace.steps import data_figures, spectra_figures
 
 from . import output, session
-from .text import finding, literal
+from .text import caveat, finding, literal
+
+SPECTRA_HEADINGS = {
+    "low": "From m/z",
+    "high": "To m/z",
+    "ion_current": "Ion current",
+    "peaks": "Peaks",
+    "shift": "Mass shift (ppm)",
+    "agreement": "Correlation with a replicate",
+}
 
 
 def warn_of_confounding(study: Study) -> None:
-    if study.batch:
-        found = confounding(study.labels, study.data.labels(study.batch))
-        if found.is_present:
-            st.warning(literal(confounding_finding(found)), icon=":material/warning:")
+    for sentence in data_steps.confounded_batches(session.workspace().cache, study):
+        caveat(sentence)
+
+
+def data_caveats(study: Study) -> list[str]:
+    """Confounded batches, and raw spectra that play no part."""
+    cache = session.workspace().cache
+    ids = study.whole.samples.index
+    unused = [ids[row] for row in data_steps.excluded_blanks(cache, study.whole, study.excluded)]
+    if spectra := data_steps.for_folds(cache, study).spectra:
+        unused += list(study.data.samples.index.delete(spectra.usable))
+    left_out = [f"These spectra failed the quality checks, and are left out: {listed(unused)}."]
+    return [*data_steps.confounded_batches(cache, study), *(left_out if unused else [])]
 
 
 def show(study: Study) -> None:
@@ -26,18 +47,19 @@ def show(study: Study) -> None:
         checked = data_steps.quality(cache, study).samples
         groups = data_steps.near_duplicates(cache, data)
     ids = data.samples.index
-    concerns = pd.DataFrame(
-        {
-            "Sample": ids,
-            "Concern": checked["concern"],
-            "Correlation with its nearest": checked["resemblance"].round(2),
-            "Usual correlation": round(checked["resemblance"].median(), 2),
-        }
-    )
-    concerns = concerns[concerns["Concern"] != ""]
-    alike = [", ".join(same) for _, same in pd.Series(ids).groupby(groups) if len(same) > 1]
+    is_raw = data_steps.holds_raw_spectra(cache, study)
+    measures = _measures(study, checked, is_raw)
+    concerns = measures[measures["Concern"] != ""]
+    # Replicates that the patient column names are no news.
+    named = data_steps.patients(cache, data, study.group) if study.group else range(len(ids))
+    alike = [
+        ", ".join(same["id"])
+        for _, same in pd.DataFrame({"id": ids, "patient": named}).groupby(groups)
+        if len(same) > 1 and (same["patient"].nunique() > 1 or not is_raw)
+    ]
 
-    finding(quality_finding(len(concerns), len(alike), data.values.shape[1]))
+    can_tell = can_recognise_replicates(data_steps.prepared(cache, study).data)
+    finding(quality_finding(len(concerns), len(alike), can_tell))
     warn_of_confounding(study)
     if len(concerns):
         output.table(concerns, data, "Outliers")
@@ -47,7 +69,12 @@ def show(study: Study) -> None:
             "They stay in one fold unless a patient column says otherwise."
         )
         output.table(pd.DataFrame({"Near-duplicates": alike}), data, "Near-duplicates")
-    output.figure(data_figures.distributions(cache, study), data, "Distributions")
+    if is_raw:
+        output.figure(spectra_figures.currents(cache, study), data, "Ion current and peaks")
+        with st.expander("Every spectrum's measures"):
+            output.table(measures, data, "Spectra quality")
+    else:
+        output.figure(data_figures.distributions(cache, study), data, "Distributions")
 
     left, right = st.columns(2, gap="large")
     with left:
@@ -63,6 +90,23 @@ def show(study: Study) -> None:
     if study.label:
         found = confounding(study.labels, data.labels(study.batch))
         st.markdown("**Class against batch**")
-        st.caption(literal(confounding_finding(found)))
+        st.caption(literal(confounding_finding(found, study.batch)))
         counts = found.counts.add_prefix("Class ").rename_axis("Batch").reset_index()
         output.table(counts, data, "Class against batch")
+
+
+def _measures(study: Study, checked: pd.DataFrame, is_raw: bool) -> pd.DataFrame:
+    table = pd.DataFrame({"Sample": study.data.samples.index, "Concern": checked["concern"]})
+    if not is_raw:
+        table["Correlation with its nearest"] = checked["resemblance"].round(2)
+        table["Usual correlation"] = round(checked["resemblance"].median(), 2)
+        return table
+    measures = checked[list(SPECTRA_HEADINGS)].dropna(axis=1, how="all")
+    rounded = measures.round({"low": 1, "high": 1, "ion_current": 0, "shift": 0, "agreement": 3})
+    rows = data_steps.excluded_blanks(session.workspace().cache, study.whole, study.excluded)
+    blank = {
+        "Sample": study.whole.samples.index[list(rows)],
+        "Concern": f"{BLANK}, and is excluded",
+    }
+    table = table.join(rounded.rename(columns=SPECTRA_HEADINGS))
+    return pd.concat([pd.DataFrame(blank), table], ignore_index=True) if rows else table

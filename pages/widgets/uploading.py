@@ -15,37 +15,47 @@ from .text import literal
 _WANTED, _FAILED, _ROUND = "upload_wanted", "upload_failed", "upload_round"
 
 
-def choose_files() -> None:
+def choose_files(label: str) -> None:
     """The uploaders. Files are read at once, and the uploaders emptied for the next ones."""
-    rounds = st.session_state.setdefault(_ROUND, {"files": 0, "sheet": 0})
+    rounds = st.session_state.setdefault(_ROUND, {"files": 0, "sheet": 0, "folder": 0})
     keys = {name: f"upload_{name}_{number}" for name, number in rounds.items()}
 
     def take_files() -> None:
-        files = tuple(File(f.name, f.getvalue()) for f in st.session_state[keys["files"]] or ())
+        given = [f for name in ("files", "folder") for f in st.session_state[keys[name]] or ()]
+        files = tuple(File(f.name, f.getvalue()) for f in given)
         chosen = st.session_state[keys["sheet"]]
         asked = st.session_state.pop(_FAILED, None)
         if asked and chosen and not files:  # The sheet is the answer to a question about a table.
             files = asked[0].files
         rounds["files"] += 1
+        rounds["folder"] += 1
         if files or chosen:
             sheet = File(chosen.name, chosen.getvalue()) if chosen else None
             st.session_state[_WANTED] = Upload(files, sheet)
 
-    left, right = st.columns(2)
+    left, middle, right = st.columns(3)
     left.file_uploader(
-        "Table or spectra",
+        label,
         accept_multiple_files=True,
         key=keys["files"],
         on_change=take_files,
-        help="Files chosen together become one data set: tables of different samples of one "
-        "platform, its GPL or .chip annotation, and a sample sheet or CLS file.",
+        help="Files chosen together become one data set: spectra, or tables of different samples "
+        "of one platform with its GPL or .chip annotation, and a sample sheet or CLS file.",
     )
-    right.file_uploader(
+    middle.file_uploader(
         "Sample sheet (optional)",
         key=keys["sheet"],
         on_change=take_files,
         help="A row for each sample: its id, its class and, if known, its patient and batch. "
         "It is joined by id to the open data set.",
+    )
+    right.file_uploader(
+        "Or a folder of spectra",
+        accept_multiple_files="directory",
+        key=keys["folder"],
+        on_change=take_files,
+        help="The names of its subfolders are offered as classes and patients. "
+        "For hundreds of files, a zip of the folder uploads faster.",
     )
     if wanted := st.session_state.pop(_WANTED, None):
         _read(wanted)

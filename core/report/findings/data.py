@@ -3,7 +3,6 @@
 from ...expression import Preparation
 from ...text import counted, series
 from ...validation import Confounding
-from ...validation.duplicates import FEWEST_FEATURES
 
 
 def preparation_finding(settled: Preparation, features: int, kept: int, flattened: int) -> str:
@@ -26,7 +25,7 @@ def preparation_finding(settled: Preparation, features: int, kept: int, flattene
     return " ".join(sentences)
 
 
-def quality_finding(concerns: int, duplicate_groups: int, features: int) -> str:
+def quality_finding(concerns: int, duplicate_groups: int, can_tell_replicates: bool) -> str:
     found = [
         *([f"{counted(concerns, 'sample')} that may be faulty"] if concerns else []),
         *([f"{counted(duplicate_groups, 'group')} of near-duplicates"] if duplicate_groups else []),
@@ -36,20 +35,20 @@ def quality_finding(concerns: int, duplicate_groups: int, features: int) -> str:
         finding = (
             f"The checks found {series(found)}. To leave a sample out, untick it under Samples."
         )
-    if features < FEWEST_FEATURES:
+    if not can_tell_replicates:
         return f"{finding} There are too few features to recognise replicates."
     return finding if duplicate_groups else f"{finding} None looks like a copy of another."
 
 
-def confounding_finding(found: Confounding) -> str:
+def confounding_finding(found: Confounding, column: str) -> str:
     if found.is_complete:
         return (
-            "No batch holds more than one class, so a difference between the classes cannot be "
-            "told from a difference between the batches."
+            f"No batch in '{column}' holds more than one class, so a difference between the "
+            "classes cannot be told from a difference between the batches."
         )
     if found.is_present:
         return (
-            f"The classes are spread unevenly over the batches (Cramér's V {found.strength:.2f}), "
-            "so part of any difference between them may come from the batches."
+            f"The classes are spread unevenly over the batches in '{column}' (Cramér's V "
+            f"{found.strength:.2f}), so part of any difference between them may come from those."
         )
-    return "The classes are not clearly tied to the batches."
+    return f"The classes are not clearly tied to the batches in '{column}'."

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ...dataset import Dataset, Floats, Integers
 from ...expression import (
@@ -14,13 +15,20 @@ from ...expression import (
     varies,
 )
 from ...genes import ProbeIndex
-from ...spectra import clean_spectra, is_raw
+from ...report.findings.data import confounding_finding
+from ...report.findings.spectra import processing_method
+from ...spectra import Cleaned, FeatureMap, Processing, is_blank, is_raw
+from ...spectra.replicates import replicate_numbers
 from ...validation import (
+    EACH_SAMPLE,
     FoldInput,
+    confounding,
     find_patients,
     near_duplicate_groups,
     patient_column,
 )
+from ...validation.features import AS_GIVEN, by_patient, clean_dataset, feature_table
+from ...validation.spectra_checks import check_spectra
 from ..cache import Cache, step
 from ..study import Study
 
@@ -43,18 +51,52 @@ class Prepared:
 
     @property
     def unit(self) -> str:
-        as_cleaned = self.was_raw_spectra and not self.settled.log
-        return "relative intensity" if as_cleaned else self.settled.unit
+        return "relative intensity" if self.was_raw_spectra else self.settled.unit
 
 
 @step
 def scale_name(cache: Cache, data: Dataset) -> str:
-    return RAW if is_raw(data) else SCALES[detect_scale(data.values)]
+    return RAW if looks_raw(cache, data) else SCALES[detect_scale(data.values)]
 
 
 @step
-def cleaned(cache: Cache, data: Dataset) -> Dataset:
-    return clean_spectra(data)
+def looks_raw(cache: Cache, data: Dataset) -> bool:
+    return is_raw(data)
+
+
+def holds_raw_spectra(cache: Cache, study: Study) -> bool:
+    said = study.processing.raw
+    return looks_raw(cache, study.data) if said is None else said
+
+
+@step
+def cleaned(cache: Cache, data: Dataset, processing: Processing) -> Cleaned:
+    return clean_dataset(data, processing)
+
+
+@step
+def feature_map(cache: Cache, data: Dataset, processing: Processing) -> FeatureMap:
+    spectra = cleaned(cache, data, processing)
+    return FeatureMap.learn(spectra, spectra.usable)
+
+
+def spectra_method(cache: Cache, study: Study) -> str:
+    """What is done to raw spectra, in words. Empty for other data."""
+    if not holds_raw_spectra(cache, study):
+        return ""
+    about = cache, study.data, study.processing
+    return processing_method(cleaned(*about), feature_map(*about))
+
+
+@step
+def _spectra_table(cache: Cache, data: Dataset, processing: Processing) -> Dataset:
+    return feature_table(data, cleaned(cache, data, processing))
+
+
+@step
+def _by_patient(cache: Cache, study: Study) -> tuple[Dataset, Integers]:
+    table = _spectra_table(cache, study.data, study.processing)
+    return by_patient(table, study.processing, study.label, study.group)
 
 
 @step
@@ -63,14 +105,21 @@ def probe_index(cache: Cache, data: Dataset) -> ProbeIndex:
 
 
 def prepared(cache: Cache, study: Study) -> Prepared:
-    return _preprocessed(cache, for_folds(cache, study), scale_name(cache, study.data) == RAW)
+    """With a row for each sample of `study.data`: replicates are not averaged."""
+    if not holds_raw_spectra(cache, study):
+        return _preprocessed(cache, for_folds(cache, study), False)
+    table = _spectra_table(cache, study.data, study.processing)
+    return _preprocessed(cache, FoldInput(table, AS_GIVEN), True)
 
 
 def for_folds(cache: Cache, study: Study) -> FoldInput:
-    """The data with only those steps done that learn nothing from other samples."""
-    clean = cleaned(cache, study.data)
-    genes = probe_index(cache, clean).symbols if study.preparation.one_probe_per_gene else None
-    return FoldInput(clean, study.preparation, genes)
+    """What folds learn from. Replicate spectra share one row, so its rows are not the study's."""
+    data = study.data
+    if holds_raw_spectra(cache, study):
+        table, owners = _by_patient(cache, study)
+        return FoldInput(table, AS_GIVEN, None, cleaned(cache, data, study.processing), owners)
+    genes = probe_index(cache, data).symbols if study.preparation.one_probe_per_gene else None
+    return FoldInput(data, study.preparation, genes)
 
 
 @step
@@ -97,16 +146,44 @@ def feature_names(cache: Cache, study: Study) -> tuple[str, ...]:
 @step
 def quality(cache: Cache, study: Study) -> Quality:
     result = prepared(cache, study)
-    return assess_quality(result.normalised, result.data.values)
+    checked = assess_quality(result.normalised, result.data.values)
+    if not result.was_raw_spectra:
+        return checked
+    data, patient = study.data, patient_column(study.data, study.group)
+    replicates = replicate_numbers(data, None if patient == EACH_SAMPLE else patient, study.label)
+    spectra = cleaned(cache, data, study.processing)
+    checks = check_spectra(data.as_spectra(), spectra, result.normalised, replicates)
+    samples = pd.concat([checked.samples.drop(columns="concern"), checks], axis=1)
+    return Quality(samples, checked.explained)
+
+
+@step
+def excluded_blanks(cache: Cache, whole: Dataset, excluded: frozenset[int]) -> tuple[int, ...]:
+    """The rows of the excluded spectra that are empty or flat."""
+    spectra = whole.as_spectra() if excluded and looks_raw(cache, whole) else ()
+    return tuple(row for row, one in enumerate(spectra) if row in excluded and is_blank(one))
+
+
+@step
+def confounded_batches(cache: Cache, study: Study) -> tuple[str, ...]:
+    """A sentence for each lab, plate or day column that the class goes with."""
+    columns = [name for name in study.batches() if name != study.label]
+    found = {name: confounding(study.labels, study.data.labels(name)) for name in columns}
+    return tuple(confounding_finding(one, name) for name, one in found.items() if one.is_present)
 
 
 @step
 def near_duplicates(cache: Cache, data: Dataset) -> Integers:
-    return near_duplicate_groups(cleaned(cache, data))
+    return near_duplicate_groups(_comparable(cache, data))
 
 
 @step
 def patients(cache: Cache, data: Dataset, group: str | None) -> Integers:
     if patient_column(data, group) is None:
         return near_duplicates(cache, data)
-    return find_patients(cleaned(cache, data), group)
+    return find_patients(_comparable(cache, data), group)
+
+
+def _comparable(cache: Cache, data: Dataset) -> Dataset:
+    """Raw spectra resemble each other mostly by their baselines, so their peaks are compared."""
+    return _spectra_table(cache, data, Processing()) if looks_raw(cache, data) else data

@@ -1,13 +1,38 @@
-"""Choosing panels with the GA."""
+"""Choosing panels with the GA, and freezing one."""
 
-from ...charts.genetic import convergence_chart, spectra_chart
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...charts.accuracy import accuracy_chart
+from ...charts.genetic import convergence_chart, frequency_chart, size_chart
+from ...charts.spectra import MZ_TITLE, POSITION_TITLE
 from ...dataset import Dataset
-from ...genetic import GeneticSettings, Selection, select_panels
+from ...genetic import Evolution, GeneticSettings, Selection, chosen_regions, select_panels
+from ...panels import Calls, Panel, call_patients, freeze_panel, read_panel, write_panel
 from ...progress import Progress
+from ...readers import File
 from ...report.exports import Figure
+from ...spectra import is_profile
+from ...validation import MAJORITY, Comparison, Design, FoldInput, cross_validate
 from ..cache import Cache, step
 from ..study import Study
-from .data import prepared
+from .accuracy import fold_plan, predictions
+from .data import excluded_blanks, feature_names, for_folds, prepared
+
+GA = "The GA"
+BASELINES = ("SVM", "t-test")
+PANEL_SIZES = (1, 2, 3, 5, 10, 20)
+
+
+@step
+def training_data(cache: Cache, study: Study, design: Design) -> Dataset:
+    """The prepared values of the samples that the folds hold."""
+    source = for_folds(cache, study)
+    whole = source.data if source.spectra else prepared(cache, study).data
+    return whole.subset(fold_plan(cache, source, design).rows)
 
 
 @step
@@ -19,18 +44,105 @@ def panels(
     seed: int,
     *,
     progress: Progress | None = None,
+    watch: Callable[[tuple[Evolution, ...]], None] | None = None,
 ) -> Selection:
-    return select_panels(data, label, settings, seed, progress)
+    return select_panels(data, label, settings, seed, progress, watch)
 
 
 @step
-def convergence(cache: Cache, study: Study, selection: Selection, run: int) -> Figure:
-    return Figure.of(convergence_chart(selection, run, study.data.name))
+def comparison(
+    cache: Cache, source: FoldInput, design: Design, settings: GeneticSettings
+) -> Comparison:
+    """The GA beside its baselines. Their predictions should be at hand, or this is slow."""
+    methods: dict[str, str | GeneticSettings] = {GA: settings}
+    methods |= {name: name for name in (*BASELINES, MAJORITY)}
+    results = {name: predictions(cache, source, design, how) for name, how in methods.items()}
+    return Comparison(fold_plan(cache, source, design), results)
 
 
 @step
-def mean_spectra(
-    cache: Cache, study: Study, selection: Selection, run: int, around: int | None
-) -> Figure:
-    unit, name = prepared(cache, study).unit, study.data.name
-    return Figure.of(spectra_chart(selection, run, study.labels, around, unit, name))
+def accuracy_by_size(
+    cache: Cache,
+    source: FoldInput,
+    design: Design,
+    settings: GeneticSettings,
+    *,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    plan, most = fold_plan(cache, source, design), source.data.values.shape[1]
+    sizes = sorted({min(size, most) for size in (*PANEL_SIZES, settings.n_features)})
+    searches = {str(size): replace(settings, n_features=size).classifier() for size in sizes}
+    summary = Comparison(plan, cross_validate(source, plan, searches, progress)).summary
+    return summary.assign(panel_size=sizes).reset_index(drop=True)
+
+
+@step
+def axis_title(cache: Cache, study: Study) -> str | None:
+    """None unless the features lie along a spectrum."""
+    data = prepared(cache, study).data
+    return MZ_TITLE if data.mz is not None else POSITION_TITLE if is_profile(study.data) else None
+
+
+@step
+def regions(cache: Cache, study: Study, design: Design, selection: Selection) -> pd.DataFrame:
+    """`chosen_regions`, with each one's `name` and its place `x` on the axis."""
+    data = training_data(cache, study, design)
+    table, names = chosen_regions(data, selection), feature_names(cache, study)
+    axis = prepared(cache, study).kept + 1.0 if data.mz is None else data.mz
+    is_unnamed = axis_title(cache, study) == POSITION_TITLE
+    return table.assign(
+        x=axis[table["column"]],
+        name=[f"position {axis[c]:,.0f}" if is_unnamed else names[c] for c in table["column"]],
+    )
+
+
+@step
+def frequencies(cache: Cache, study: Study, design: Design, selection: Selection) -> Figure:
+    table, runs = regions(cache, study, design, selection), selection.settings.runs
+    title = axis_title(cache, study)
+    return Figure.of(frequency_chart(table, runs, title, study.labels, study.data.name))
+
+
+@step
+def convergence(cache: Cache, selection: Selection, data_name: str) -> Figure:
+    fittest, *others = selection.evolutions
+    return Figure.of(convergence_chart(fittest, others, data_name))
+
+
+@step
+def accuracies(cache: Cache, compared: Comparison, data_name: str) -> Figure:
+    return Figure.of(accuracy_chart(compared, "accuracy", data_name))
+
+
+@step
+def sizes(cache: Cache, source: FoldInput, design: Design, settings: GeneticSettings) -> Figure:
+    codes = fold_plan(cache, source, design).codes
+    curve = accuracy_by_size(cache, source, design, settings)
+    return Figure.of(size_chart(curve, np.bincount(codes).max() / len(codes), source.data.name))
+
+
+def frozen(
+    source: FoldInput,
+    compared: Comparison,
+    selection: Selection,
+    name: str,
+    method: str,
+    caveats: list[str],
+) -> File:
+    panel = freeze_panel(
+        source, compared.plan, compared.results[GA], selection, name, method, caveats
+    )
+    return File(name, write_panel(panel))
+
+
+@step
+def opened(cache: Cache, panel: File) -> Panel:
+    return read_panel(panel)
+
+
+@step
+def calls(cache: Cache, panel: File, study: Study) -> Calls:
+    """Blank spectra are excluded from the start, but their patients are owed a reason too."""
+    left_out = study.excluded.difference(excluded_blanks(cache, study.whole, study.excluded))
+    data = study.changed(excluded=left_out).data
+    return call_patients(opened(cache, panel), data, study.group, study.label)

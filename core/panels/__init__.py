@@ -1,0 +1,17 @@
+"""Frozen panels, and calls for new patients."""
+
+from .calling import NO_CALL, Calls, call_patients
+from .file_format import read_panel, write_panel
+from .freezing import freeze_panel
+from .panel import RESEARCH_ONLY, Panel
+
+__all__ = [
+    "NO_CALL",
+    "RESEARCH_ONLY",
+    "Calls",
+    "Panel",
+    "call_patients",
+    "freeze_panel",
+    "read_panel",
+    "write_panel",
+]

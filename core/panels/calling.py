@@ -1,0 +1,139 @@
+"""Applying a frozen panel to raw spectra. Nothing is learnt from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import CLASS, Dataset, Floats, Spectrum
+from ..errors import InputError
+from ..readers import Spectra
+from ..spectra import clean, is_blank
+from ..spectra.cleaning import missing_range
+from ..spectra.recognition import coverage
+from ..spectra.replicates import average, replicate_numbers
+from ..validation import EACH_SAMPLE, patient_column
+from .panel import RESEARCH_ONLY, Panel, signatures, strangeness
+
+NO_CALL = "no call"
+SEEN = "A training sample, so this call is no test of the panel."
+LEAST_COVERAGE = 0.98
+SAME_SIGNATURE = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Calls:
+    patients: pd.DataFrame
+    """`patient`, `call`, its `score`, the `given` class, how many `spectra` were used, whether
+    one was `seen` in training, a `note` with the reason for no call, and the intended `use`."""
+    spectra: pd.DataFrame
+    """The same for each `spectrum` alone."""
+
+
+def call_patients(
+    panel: Panel, data: Spectra | Dataset, group: str | None = None, label: str | None = CLASS
+) -> Calls:
+    """A class and a score for each patient, from the mean features of the spectra that pass.
+
+    `group` names the patient column, by default `patient`. Without one, each spectrum is a patient.
+    `label` names known classes. They are only shown, and keep a patient's two tissues apart.
+    """
+    data = data.dataset() if isinstance(data, Spectra) else data
+    if data.mz is None:
+        raise InputError(f"{data.name}: a panel is applied to raw spectra, and these are none.")
+    spectra = data.as_spectra()
+    features, reasons, seen = _examine(panel, spectra)
+    label = label if label in data.samples else None
+    patient = patient_column(data, group)
+    patient = None if patient == EACH_SAMPLE else patient
+    ids = data.samples.index.to_series()
+    each = pd.DataFrame(
+        {
+            "spectrum": ids.to_numpy(),
+            "patient": np.where(data.labels(patient).notna(), data.labels(patient), ids)
+            if patient
+            else ids.to_numpy(),
+            **_decide(panel, features),
+            "given": data.labels(label).to_numpy() if label else None,
+            "seen": seen,
+            "note": [
+                reason or (SEEN if known else "")
+                for reason, known in zip(reasons, seen, strict=True)
+            ],
+        }
+    )
+    owners, passed = replicate_numbers(data, patient, label), each["call"].ne(NO_CALL).to_numpy()
+    groups = each.assign(spectra=passed).groupby(owners)
+    patients = pd.DataFrame(
+        {
+            "patient": groups["patient"].first(),
+            **_decide(panel, average(features[passed], owners[passed], np.unique(owners))),
+            "given": groups["given"].first(),
+            "spectra": groups["spectra"].sum(),
+            "seen": groups["seen"].any(),
+            "note": [_patient_note(own) for _, own in groups],
+        }
+    )
+    return Calls(patients.assign(use=RESEARCH_ONLY), each.assign(use=RESEARCH_ONLY))
+
+
+def _examine(panel: Panel, spectra: tuple[Spectrum, ...]) -> tuple[Floats, list[str], list[bool]]:
+    """Each spectrum's features, why it gets no call (its features are NaN), and if it was seen."""
+    cleaned, feature_map = clean(spectra, panel.recipe), panel.feature_map
+    rows = cleaned.usable
+    features = np.full((len(spectra), len(feature_map.mz)), np.nan)
+    features[rows] = feature_map.apply(cleaned, rows)
+    missed = np.zeros(len(spectra))
+    if len(feature_map.reference):
+        missed[rows] = np.isnan(feature_map.errors(cleaned, rows)).mean(axis=1)
+    excess = strangeness((features - panel.centre) / panel.spread, panel.columns) / panel.limits
+    seen = [False] * len(spectra)
+    for row, signature in zip(rows, signatures(cleaned, rows), strict=True):
+        seen[row] = bool(np.abs(panel.signatures - signature).max(axis=1).min() < SAME_SIGNATURE)
+
+    def reason(row: int) -> str:
+        if _lacks_range(panel, spectra[row]):
+            return f"Missing range: it {missing_range(spectra[row], panel.recipe)}."
+        if cleaned.faults[row]:
+            return f"Failed quality: it {cleaned.faults[row]}."
+        if missed[row] > 0.5:
+            return f"Unlike the training data: it lacks {missed[row]:.0%} of the reference peaks."
+        if excess[row].max() > 1:
+            return "Unlike the training data: its peak heights lie far outside those learnt from."
+        return ""
+
+    reasons = [reason(row) for row in range(len(spectra))]
+    features[[bool(text) for text in reasons]] = np.nan
+    return features, reasons, seen
+
+
+def _lacks_range(panel: Panel, spectrum: Spectrum) -> bool:
+    """The ion current is taken over the whole range, so all of it is needed, not only the peaks."""
+    if spectrum.centroided or is_blank(spectrum):
+        return False
+    recipe, slack = panel.recipe, 1 + panel.recipe.settings.tolerance
+    has_peaks = (
+        spectrum.mz[0] / slack <= panel.mz.min() and panel.mz.max() <= spectrum.mz[-1] * slack
+    )
+    return not has_peaks or coverage(spectrum, recipe.low, recipe.high) < LEAST_COVERAGE
+
+
+def _decide(panel: Panel, features: Floats) -> dict[str, np.ndarray]:
+    scores = panel.scores(np.nan_to_num(features))
+    failed = np.isnan(features[:, 0])
+    return {
+        "call": np.where(failed, NO_CALL, np.array(panel.classes)[scores.argmax(axis=1)]),
+        "score": np.where(failed, np.nan, scores.max(axis=1)),
+    }
+
+
+def _patient_note(own: pd.DataFrame) -> str:
+    passed = own["spectra"]
+    if not passed.any():
+        return " ".join(own["note"].unique())
+    notes = {
+        SEEN: own["seen"].any(),
+        f"Left out {(~passed).sum()} of {len(own)} spectra.": not passed.all(),
+        "Taken alone, its spectra get different calls.": own["call"][passed].nunique() > 1,
+    }
+    return " ".join(note for note, applies in notes.items() if applies)

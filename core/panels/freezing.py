@@ -1,0 +1,89 @@
+"""From a validated search to a panel that no longer changes."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.special import log_softmax
+
+from ..dataset import Floats, Integers
+from ..errors import InputError
+from ..genetic import GeneticSettings, Selection, select_panels
+from ..spectra import FeatureMap
+from ..validation import Comparison, FoldInput, FoldPlan, HeldOut
+from .panel import Panel, Validation, signatures, strangeness
+
+LIMIT_MARGIN = 1.5
+LOWEST_LIMIT = 2.0
+
+
+def freeze_panel(
+    source: FoldInput,
+    plan: FoldPlan,
+    held_out: HeldOut,
+    model: Selection | GeneticSettings,
+    name: str = "Panel",
+    method: str = "",
+    caveats: Iterable[str] = (),
+) -> Panel:
+    """The GA's model of all samples in `plan`, with the figures that it earned in `held_out`.
+
+    Given settings, it runs the GA. `method` and `caveats` are kept with the figures.
+    """
+    if (cleaned := source.spectra) is None:
+        raise InputError(f"{source.data.name}: only a panel of raw spectra can be frozen.")
+    if isinstance(model, GeneticSettings):
+        model = select_panels(
+            source.data.subset(plan.rows), plan.design.label, model, plan.design.seed
+        )
+    feature_map, rows = FeatureMap.learn(cleaned, cleaned.usable), source.spectra_of(plan.rows)
+    features = feature_map.apply(cleaned, rows)
+    spread = features.std(axis=0, ddof=1)
+    floor = 0.5 * np.median(spread) + 1e-12  # A feature that barely varied must not rule.
+    usual = np.quantile(strangeness(_left_out(features, floor), model.columns), 0.95, axis=0)
+    figures = Comparison(plan, {"GA": held_out}).summary.iloc[0]
+    kept = ("accuracy", "accuracy_low", "accuracy_high", "balanced_accuracy", "auc")
+    truth = plan.codes[plan.tested]
+    caution = _caution(held_out.margins, truth)
+    return Panel(
+        name,
+        source.data.name,
+        model.classes,
+        cleaned.recipe,
+        feature_map,
+        model.columns,
+        caution * model.slopes,
+        caution * model.intercepts,
+        features.mean(axis=0),
+        spread + floor,
+        np.maximum(LIMIT_MARGIN * usual, LOWEST_LIMIT),
+        signatures(cleaned, rows).round(4),
+        Validation(
+            **{figure: float(figures[figure]) for figure in kept},
+            majority_accuracy=float(np.bincount(truth).max() / len(truth)),
+            patients=plan.patient_count,
+            method=method,
+            caveats=tuple(caveats),
+        ),
+    )
+
+
+def _left_out(features: Floats, floor: float) -> Floats:
+    """Each spectrum's z-scores among the others. Among all, a few spectra have no large one."""
+    count, offsets = len(features), features - features.mean(axis=0)
+    squares = (offsets**2).sum(axis=0) - offsets**2 * count / (count - 1)
+    spread = np.sqrt(np.maximum(squares, 0) / (count - 2))
+    deviations: Floats = offsets * count / (count - 1) / (spread + floor)
+    return deviations
+
+
+def _caution(margins: Floats, truth: Integers) -> float:
+    """The factor on the scores that best fits the held-out answers (temperature scaling).
+
+    Selection makes a model far surer than it should be. The factor changes no call.
+    """
+    scores = np.clip(margins, -1e4, 0)
+
+    def loss(factor: float) -> float:
+        return -float(log_softmax(factor * scores, axis=2)[:, np.arange(len(truth)), truth].mean())
+
+    return float(min(np.geomspace(1e-3, 1, 61).tolist(), key=loss))

@@ -1,0 +1,78 @@
+"""A panel, with everything that it takes to classify a raw spectrum."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from ..dataset import Floats, Integers
+from ..spectra import Cleaned, FeatureMap, Recipe
+
+RESEARCH_ONLY = "For research use only. Not for diagnosis."
+SIGNATURE_LENGTH = 32
+
+
+@dataclass(frozen=True)
+class Validation:
+    """How the whole procedure did on held-out patients. The bounds are 95% intervals."""
+
+    accuracy: float
+    accuracy_low: float
+    accuracy_high: float
+    balanced_accuracy: float
+    auc: float
+    majority_accuracy: float
+    patients: int
+    method: str
+    caveats: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    name: str
+    trained_on: str
+    classes: tuple[str, ...]
+    recipe: Recipe
+    feature_map: FeatureMap
+    columns: Integers
+    """The features that the model uses."""
+    slopes: Floats
+    """Columns x classes."""
+    intercepts: Floats
+    centre: Floats
+    spread: Floats
+    """With `centre`, what each feature was like in training."""
+    limits: Floats
+    """The `strangeness` beyond which a spectrum is unlike the training data."""
+    signatures: Floats
+    """Of the training spectra. They hold no id, and no spectrum can be rebuilt from them."""
+    validation: Validation
+
+    @property
+    def mz(self) -> Floats:
+        """Of the features that the model uses."""
+        return self.feature_map.mz[self.columns]
+
+    def scores(self, features: Floats) -> Floats:
+        """Samples x classes, from 0 to 1."""
+        scores: Floats = softmax(features[:, self.columns] @ self.slopes + self.intercepts, axis=1)
+        return scores
+
+
+def strangeness(deviations: Floats, columns: Integers) -> Floats:
+    """Spectra x 2: the root mean square of the z-scores of all features, and of the model's."""
+    squares = deviations**2
+    means: Floats = np.column_stack([squares.mean(axis=1), squares[:, columns].mean(axis=1)])
+    return np.sqrt(means)
+
+
+def signatures(cleaned: Cleaned, rows: Integers) -> Floats:
+    """Each spectrum's signal in a few stretches, relative to their mean.
+
+    Unlike a hash, it survives renaming, rounding and conversion to another format.
+    """
+    starts = np.linspace(0, cleaned.recipe.points, SIGNATURE_LENGTH, endpoint=False).astype(int)
+    sums = np.array([np.add.reduceat(cleaned.signals[row], starts, dtype=float) for row in rows])
+    sums = sums.reshape(len(rows), SIGNATURE_LENGTH)
+    relative: Floats = sums / sums.mean(axis=1, keepdims=True)
+    return relative

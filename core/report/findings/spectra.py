@@ -1,0 +1,158 @@
+"""Findings on spectra, the GA's panels, and calls for new patients."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import kruskal
+
+from ...genetic import Selection
+from ...panels import NO_CALL, Calls, Panel
+from ...spectra import Cleaned, FeatureMap
+from ...text import counted, series
+from ...validation import FoldInput
+
+
+def spectra_count(count: int) -> str:
+    return f"{count:,} {'spectrum' if count == 1 else 'spectra'}"
+
+
+def processing_finding(cleaned: Cleaned, learnt: FeatureMap) -> str:
+    usable = len(cleaned.usable)
+    peaks = np.median(
+        np.bincount(cleaned.peaks.owner, minlength=len(cleaned.faults))[cleaned.usable]
+    )
+    kind = "points of one grid" if cleaned.recipe.gives_grid else "binned peaks"
+    finding = (
+        f"From {spectra_count(usable)}, with a median of {peaks:,.0f} peaks each, "
+        f"the analyses get {len(learnt.mz):,} {kind}."
+    )
+    if unusable := len(cleaned.faults) - usable:
+        finding += f" Left out: {spectra_count(unusable)}, named under Quality."
+    return finding
+
+
+def processing_method(cleaned: Cleaned, learnt: FeatureMap) -> str:
+    recipe, settings = cleaned.recipe, cleaned.recipe.settings
+    window, kept = 2 * recipe.smoothing + 1, f"{settings.bin_share:.0%}"
+    steps = {
+        f"trimmed to m/z {recipe.low:,.0f} to {recipe.high:,.0f}": True,
+        "square-rooted": settings.square_root,
+        f"smoothed by a cubic Savitzky-Golay filter of {window} points": recipe.smoothing,
+        f"freed of its SNIP baseline (half-window {recipe.baseline} points)": recipe.baseline,
+        "normalised to its total ion current": settings.normalise,
+    }
+    sentences = [f"Each spectrum is {series(step for step, taken in steps.items() if taken)}."]
+    sentences.append(
+        "The spectra are centroided, so they are not smoothed, and each point is a peak."
+        if recipe.centroided
+        else f"A peak is the highest of {2 * recipe.peak_window + 1} points, and above "
+        f"{settings.signal_to_noise:g} times the MAD noise."
+    )
+    if len(learnt.reference):
+        sentences.append(
+            f"Spectra are warped by lowess onto the {len(learnt.reference)} peaks that "
+            f"{settings.reference_share:.0%} of them share, within "
+            f"{settings.tolerance * 1e6:,.0f} ppm."
+        )
+    else:
+        why = ", as too few peaks are shared" if settings.align else ""
+        sentences.append(f"Spectra are not aligned{why}.")
+    sentences.append(
+        f"They are resampled to {len(learnt.mz):,} points."
+        if recipe.gives_grid
+        else f"The {len(learnt.mz):,} peaks found in {kept} of them are the features."
+    )
+    return " ".join(sentences)
+
+
+def replicates_method(source: FoldInput) -> str:
+    """Empty unless replicates were averaged."""
+    if len(source.owners) <= len(source.data.values):
+        return ""
+    return (
+        f"Replicates are averaged by patient, so {spectra_count(len(source.owners))} make "
+        f"{counted(len(source.data.values), 'sample')}."
+    )
+
+
+def search_method(selection: Selection) -> str:
+    settings, search = selection.settings, selection.settings.search
+    return (
+        f"In each of {counted(settings.runs, 'run')} (seed {selection.seed}), a genetic algorithm "
+        f"evolves {search.population} panels of "
+        f"{counted(len(selection.evolutions[0].panel), 'feature')} for up to "
+        f"{counted(search.generations, 'generation')}, with an elite of {search.elite} and "
+        f"{search.crossover:.0%} crossover, to minimise the training error of linear discriminant "
+        "analysis. The runs' scores are averaged. The whole search is run again inside each fold."
+    )
+
+
+def training_contrast(selection: Selection, held_out: float) -> str:
+    return (
+        f"For contrast only: on the very samples that chose the panels, the GA scores "
+        f"{selection.training_accuracy:.0%}. That is no estimate for new patients. "
+        f"The held-out {held_out:.0%} is."
+    )
+
+
+def regions_finding(regions: pd.DataFrame, runs: int) -> str:
+    if runs < 3:
+        return "Single panels differ a lot. It takes more runs to see what they agree on."
+    steady = regions[regions["runs"] >= 0.8 * runs]
+    if steady.empty:
+        most = regions["runs"].max()
+        return f"Nothing is chosen by over {most} of the {runs} runs, so no one marker stands out."
+    return (
+        f"At least {steady['runs'].min()} of the {runs} runs chose {series(steady['name'], 7)}. "
+        "Runs can agree on noise too, so trust this only as far as the held-out accuracy."
+    )
+
+
+def shift_finding(tops: pd.DataFrame, unit: str) -> str:
+    """Whether a peak's top, `x`, lies elsewhere in one `class` than in another."""
+    groups = tops.groupby("class")["x"]
+    places = groups.mean()
+    if tops["x"].nunique() == 1 or kruskal(*(x for _, x in groups)).pvalue >= 0.001:
+        return "The top of this peak lies at about the same place in every class."
+    return (
+        f"On average, the top of this peak lies {np.ptp(places):,.1f} {unit} further right in "
+        f"{places.idxmax()} than in {places.idxmin()}."
+    )
+
+
+def size_finding(curve: pd.DataFrame) -> str:
+    small = curve[curve["accuracy"] >= curve["accuracy"].max() - 0.02].iloc[0]
+    return (
+        f"Panels of {small['panel_size']:.0f} reach {small['accuracy']:.0%}, and no larger one "
+        "is over 2 points better. Set the panel size under Settings. A size that is picked from "
+        "this curve scores slightly too well on it."
+    )
+
+
+def panel_finding(panel: Panel) -> str:
+    figures = panel.validation
+    return (
+        f"This panel tells {series(panel.classes)} apart by {len(panel.columns):,} m/z values, "
+        f"learnt from {panel.trained_on}. It classified {figures.accuracy:.0%} of "
+        f"{counted(figures.patients, 'held-out patient')} correctly (95% interval "
+        f"{figures.accuracy_low:.0%} to {figures.accuracy_high:.0%}; the commonest class gives "
+        f"{figures.majority_accuracy:.0%})."
+    )
+
+
+def panel_caveats(panel: Panel) -> list[str]:
+    figures = panel.validation
+    no_better = figures.accuracy_low <= figures.majority_accuracy
+    doubt = "This panel has not been shown to beat always answering the commonest class."
+    return [*([doubt] if no_better else []), *figures.caveats]
+
+
+def calls_finding(calls: Calls) -> str:
+    patients = calls.patients
+    called = patients[patients["call"] != NO_CALL]
+    parts = [f"{count:,} called {name}" for name, count in called["call"].value_counts().items()]
+    if refused := len(patients) - len(called):
+        parts.append(f"{refused:,} with no call")
+    finding = f"{counted(len(patients), 'patient')}, of whom {series(parts, 8)}."
+    if seen := int(patients["seen"].sum()):
+        finding += f" The panel was trained on {seen:,} of them, so those calls are no test of it."
+    return finding

@@ -1,0 +1,167 @@
+"""What the GA chose, how well it did, and freezing its panel."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+from core.genetic import Selection
+from core.report.findings import spectra as findings
+from core.text import counted
+from core.validation import Comparison, Design
+from core.workspace import Study
+from core.workspace.steps import data as data_steps
+from core.workspace.steps import genetic as genetic_steps
+from core.workspace.steps import spectra_figures
+
+from . import new_patients, output, recording, session, text
+from .background import Background
+
+WHOLE = -1
+MOST_ZOOMS = 100
+
+
+@dataclass(frozen=True)
+class Search:
+    study: Study
+    design: Design
+    selection: Selection
+    compared: Comparison | None
+    """None until the validation is done."""
+    method: str
+    caveats: list[str]
+
+
+def show(search: Search) -> None:
+    views = {
+        "Markers": _markers,
+        "Validation": _validation,
+        "Panel size": _sizes,
+        "Freeze": _freeze,
+    }
+    tabs = st.tabs(list(views), key="ga_view", on_change="rerun")
+    for tab, view in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(search)
+
+
+def _markers(search: Search) -> None:
+    study, runs, cache = search.study, search.selection.settings.runs, session.workspace().cache
+    about = cache, study, search.design, search.selection
+    with recording.section("GA markers", study), st.spinner("Drawing"):
+        regions = genetic_steps.regions(*about)
+        recording.draft().findings.append(sentence := findings.regions_finding(regions, runs))
+        st.write(text.literal(sentence))
+        left, right = st.columns([6, 5], gap="medium")
+        with left:
+            output.figure(genetic_steps.frequencies(*about), study.data, "How often chosen")
+        with right:
+            _table(regions, runs, study)
+
+        has_curves = spectra_figures.has_curves(cache, study)
+        rank = st.selectbox(
+            "Zoom to",
+            [*([WHOLE] if has_curves else []), *regions.index[:MOST_ZOOMS]],
+            format_func=lambda rank: (
+                "The whole spectrum" if rank == WHOLE else str(regions["name"][rank])
+            ),
+            width=320,
+        )
+        if rank == WHOLE:
+            output.figure(spectra_figures.mean_spectra(*about), study.data, "Mean spectra")
+            return
+        figure, tops = spectra_figures.close_up(*about, int(rank))
+        if tops is not None:
+            unit = "positions" if study.data.mz is None else "Da"
+            st.write(text.literal(findings.shift_finding(tops, unit)))
+        output.figure(figure, study.data, "Close-up")
+
+
+def _table(regions: pd.DataFrame, runs: int, study: Study) -> None:
+    table = pd.DataFrame(
+        {
+            "Marker": regions["name"],
+            "Runs": regions["runs"],
+            "Highest in": regions["highest_in"],
+            "AUC alone": regions["auc"].round(2),
+        }
+    )
+    if regions["twin_of"].notna().any():
+        table["2+ ion of"] = regions["twin_of"].round(1)
+    columns = {
+        "Runs": st.column_config.ProgressColumn(min_value=0, max_value=runs, format="%d"),
+        "AUC alone": st.column_config.NumberColumn(
+            format="%.2f", help="On the samples that chose it, so somewhat too high."
+        ),
+        "2+ ion of": st.column_config.NumberColumn(
+            help="Likely the doubly charged form of the peak at this m/z, and no marker of its own."
+        ),
+    }
+    output.table(table, study.data, "Panel", height=420, column_config=columns)
+
+
+def _validation(search: Search) -> None:
+    data, cache = search.study.data, session.workspace().cache
+    left, right = st.columns(2, gap="large")
+    if compared := search.compared:
+        with left:
+            output.figure(genetic_steps.accuracies(cache, compared, data.name), data, "Accuracy")
+            held_out = compared.summary["accuracy"][genetic_steps.GA]
+            st.caption(text.literal(findings.training_contrast(search.selection, held_out)))
+    with recording.section("GA convergence", search.study):
+        with right:
+            output.figure(
+                genetic_steps.convergence(cache, search.selection, data.name), data, "Convergence"
+            )
+        text.method(search.method)
+
+
+def _sizes(search: Search) -> None:
+    study, cache, jobs = search.study, session.workspace().cache, Background("ga_sizes")
+    about = data_steps.for_folds(cache, study), search.design, search.selection.settings
+    curve = jobs.result("Running the GA at each size", genetic_steps.accuracy_by_size, *about)
+    jobs.show_progress()
+    if curve is not None:
+        with recording.section("GA panel size", study):
+            recording.draft().findings.append(sentence := findings.size_finding(curve))
+            st.write(text.literal(sentence))
+            output.figure(genetic_steps.sizes(cache, *about), study.data, "Panel size")
+
+
+def _freeze(search: Search) -> None:
+    study, selection, workspace = search.study, search.selection, session.workspace()
+    source = data_steps.for_folds(workspace.cache, study)
+    if source.spectra is None:
+        st.write(
+            "Only a panel of raw spectra can be frozen, as new patients must go through the very "
+            "steps that these did. Upload the raw spectra, with their m/z axis."
+        )
+        return
+    if search.compared is None:
+        st.write("A panel is frozen with its validation figures, so it waits for those.")
+        return
+    st.write(
+        f"Freezing keeps the preparation, reference peaks, bins, model and validation figures in "
+        f"one file. The model averages {counted(selection.settings.runs, 'run')}, which use "
+        f"{len(selection.columns):,} m/z values in all. For fewer, lower the size or the runs."
+    )
+    with (
+        st.form("freeze", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        typed = st.text_input("Name", f"{study.data.name} panel", max_chars=200, width=420)
+        pressed = st.form_submit_button(
+            "Freeze this panel", type="primary", icon=":material/ac_unit:"
+        )
+    name = " ".join(typed.split()) or "Panel"
+    if pressed:
+        file = genetic_steps.frozen(
+            source, search.compared, selection, name, search.method, search.caveats
+        )
+        name = new_patients.keep(file)
+        st.success(
+            text.literal(f"'{name}' is frozen, and ready under Classify new patients."),
+            icon=":material/check_circle:",
+        )
+        new_patients.offer_download(name, file)

@@ -1,0 +1,78 @@
+"""Running the GA on all samples and inside each fold, with the honest figure first."""
+
+import streamlit as st
+
+from core.charts.genetic import convergence_chart
+from core.genetic import Evolution
+from core.report.exports import Figure
+from core.report.findings import spectra as findings
+from core.report.findings.accuracy import PRESELECTED, accuracy_finding, folds_finding
+from core.workspace.steps import accuracy as accuracy_steps
+from core.workspace.steps import data as data_steps
+from core.workspace.steps import genetic as genetic_steps
+
+from . import ga_results, needs, recording, session, text
+from .background import Background
+from .quality import data_caveats
+from .settings import genetic_settings, validation_design
+
+
+def show() -> None:
+    study = needs.study("simulated", "serum")
+    label = needs.classes(study, "simulated", "serum")
+    cache = session.workspace().cache
+
+    with st.expander("Settings", icon=":material/tune:"):
+        settings = genetic_settings()
+        design = validation_design(label, study.group, "ga", folds=5, repeats=1)
+    with st.spinner("Preparing the data"):
+        source = data_steps.for_folds(cache, study)
+        plan = accuracy_steps.fold_plan(cache, source, design)
+        training = genetic_steps.training_data(cache, study, design)
+        caveats = [*data_caveats(study), *plan.notes]
+        if accuracy_steps.looks_preselected(cache, source, design):
+            caveats.append(PRESELECTED)
+
+    def draw_search(runs: tuple[Evolution, ...]) -> None:
+        chart = convergence_chart(runs[-1], runs[:-1], study.data.name)
+        st.vega_lite_chart(Figure.of(chart).spec, width="stretch", alt="Convergence so far")
+
+    jobs = Background("ga")
+    selection = jobs.result(
+        "Choosing panels",
+        genetic_steps.panels,
+        training,
+        label,
+        settings,
+        design.seed,
+        preview=draw_search,
+    )
+    nested = jobs.result(
+        "Running the GA inside each fold", accuracy_steps.predictions, source, design, settings
+    )
+    baselines = [
+        jobs.result(f"The {name} baseline", accuracy_steps.predictions, source, design, name)
+        for name in genetic_steps.BASELINES
+    ]
+    method = [
+        data_steps.spectra_method(cache, study),
+        findings.replicates_method(source),
+        folds_finding(plan),
+    ]
+    if selection:
+        method.append(findings.search_method(selection))
+    compared = None
+    with st.container(), recording.section("GA accuracy", study):
+        jobs.show_progress()
+        if nested and all(baselines):
+            compared = genetic_steps.comparison(cache, source, design, settings)
+            text.finding(accuracy_finding(compared).replace(", The GA", ", the GA"))
+            recording.draft().methods += filter(None, method)
+            recording.draft().figures["Accuracy"] = genetic_steps.accuracies(
+                cache, compared, study.data.name
+            )
+        for sentence in caveats:
+            text.caveat(sentence)
+    if selection:
+        paragraph = " ".join(filter(None, method))
+        ga_results.show(ga_results.Search(study, design, selection, compared, paragraph, caveats))

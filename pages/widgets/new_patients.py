@@ -1,0 +1,120 @@
+"""Frozen panels, and their calls for the open data set."""
+
+from itertools import count
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import InputError
+from core.panels import RESEARCH_ONLY
+from core.readers import NOT_READ, File
+from core.report.findings import spectra as findings
+from core.workspace import Study
+from core.workspace.steps import genetic as genetic_steps
+
+from . import output, recording, session, text, uploading
+
+SHELF, _CHOSEN, _TO_CHOOSE, _ROUND = "panels", "panel", "panel_to_choose", "panel_round"
+HEADINGS = {
+    "patient": "Patient",
+    "spectrum": "Spectrum",
+    "call": "Call",
+    "score": "Score",
+    "given": "Given class",
+    "spectra": "Spectra used",
+    "note": "Note",
+    "use": "Use",
+}
+
+
+def keep(file: File) -> str:
+    """Shelves a panel and selects it. Its name is numbered if another panel has it."""
+    workspace = session.workspace()
+    wanted, shelf = genetic_steps.opened(workspace.cache, file).name, workspace.shelf(SHELF)
+    names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
+    name = next(name for name in names if shelf.get(name, file).data == file.data)
+    workspace.shelve(SHELF, name, file)
+    st.session_state[_TO_CHOOSE] = name
+    return name
+
+
+def offer_download(name: str, file: File) -> None:
+    output.download(lambda: file.data, name, "frozen", "json", "Download the panel")
+
+
+def show() -> None:
+    workspace, study = session.workspace(), session.study()
+    name = _choose_panel()
+    if name is None:
+        st.info(
+            "No panel yet. Freeze one under Find a panel, or open a panel file.",
+            icon=":material/info:",
+        )
+        return
+    file = workspace.shelf(SHELF)[name]
+    panel = genetic_steps.opened(workspace.cache, file)
+    with recording.section(f"Calls by {name}", study or name):
+        st.write(text.literal(described := findings.panel_finding(panel)))
+        recording.draft().methods += [described, panel.validation.method, RESEARCH_ONLY]
+        for sentence in findings.panel_caveats(panel):
+            text.caveat(sentence)
+        st.subheader("The patients' raw spectra", anchor=False)
+        uploading.choose_files("Spectra")
+        if study is None or study.data.mz is None:
+            st.caption("Upload them here, or choose a data set of spectra in the sidebar.")
+        else:
+            _calls(file, study)
+
+
+def _choose_panel() -> str | None:
+    workspace = session.workspace()
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    rounds = st.session_state.setdefault(_ROUND, 0)
+    with st.expander(
+        "Open a panel file", not workspace.shelf(SHELF), icon=":material/folder_open:"
+    ):
+        chosen = st.file_uploader("A frozen panel", key=f"panel_file_{rounds}")
+        if chosen:
+            try:
+                keep(File(chosen.name, chosen.getvalue()))
+            except InputError as error:
+                st.error(text.literal(str(error)), icon=":material/error:")
+            else:
+                st.session_state[_ROUND] += 1
+                st.rerun()
+    if not (shelf := workspace.shelf(SHELF)):
+        return None
+    if (wish := st.session_state.pop(_TO_CHOOSE, None)) in shelf:
+        st.session_state[_CHOSEN] = wish
+    with row:
+        name = st.selectbox("Panel", list(shelf), width=420, **session.remembered(_CHOSEN))
+        offer_download(name, shelf[name])
+        with st.popover("Remove", icon=":material/delete:", type="tertiary"):
+            if st.button("Remove this panel"):
+                workspace.unshelve(SHELF, name)
+                st.rerun()
+    return name
+
+
+def _calls(file: File, study: Study) -> None:
+    cache = session.workspace().cache
+    with st.spinner("Classifying"):
+        calls = genetic_steps.calls(cache, file, study)
+    text.finding(f"{study.data.name}: {findings.calls_finding(calls)} {RESEARCH_ONLY}")
+    for note in study.data.notes:
+        if note.startswith(NOT_READ):
+            text.caveat(note)
+    _table(calls.patients, study, "Calls")
+    if len(calls.spectra) > len(calls.patients):
+        with st.expander("Each spectrum alone"):
+            _table(calls.spectra, study, "Calls by spectrum")
+
+
+def _table(calls: pd.DataFrame, study: Study, name: str) -> None:
+    shown = [c for c in calls if c in HEADINGS and (c != "given" or calls[c].notna().any())]
+    score = st.column_config.NumberColumn(
+        format="%.2f",
+        help="From 0 to 1, scaled to fit the held-out patients. It assumes their mix of classes.",
+    )
+    table = calls[shown].round({"score": 3}).rename(columns=HEADINGS)
+    output.table(table, study.data, name, column_config={"Score": score, "Use": None})
