@@ -1,75 +1,138 @@
-"""The clustered heat map.
+"""The clustered heat map, and any part of it enlarged.
 
 It is one view, so it stretches with the page. Across, the cells run from 0 to 1. Down, they
-run from 0 to `CELLS`, in about pixels. Trees and tracks lie at negative positions.
+run from 0 to their height, in about pixels. Trees and tracks lie at negative positions.
 """
 
-import base64
-import io
+import math
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import altair as alt
 import numpy as np
 import pandas as pd
-from PIL import Image
 
-from ..clustering import ClusterMap, Cut, branches
-from ..dataset import Floats
-from .style import GREY, NO_CLASS, Chart, class_colour, heading
+from ..clustering import ClusterMap, Cut, Window
+from ..text import counted
+from .cells import picture, slots, text, tiles
+from .dendrograms import tree_lines
+from .style import CLASS_COLOURS, GREY, NO_CLASS, RED, Chart, class_colour, heading
 
-CELLS, TRACK, SAMPLE_TREE, SAMPLE_NAMES = 440, 18, 110, 56
-FEATURE_TREE, FEATURE_NAMES = 0.1, 0.11
-Z_LIMIT = 2.5
-RAMP = np.array([[33, 102, 172], [247, 247, 247], [178, 24, 43]])
-MOST_NAMED_SAMPLES, MOST_NAMED_FEATURES = 80, 50
+CELLS, TRACK, SAMPLE_TREE, SAMPLE_NAMES, NAMED_ROW = 420, 18, 90, 56, 11
+FEATURE_TREE, FEATURE_TRACK, FEATURE_NAMES = 0.09, 0.024, 0.19
+MOST_NAMED_SAMPLES, MOST_NAMED_FEATURES, MOST_TILES = 100, 60, 4000
+CLUSTER_GREY = "#4B5563"
+BRUSH, PICK = "brush", "pick"
+"""The selections: a dragged rectangle, and a clicked cluster's `axis` and `cluster`."""
 
 
-def heatmap_chart(
-    result: ClusterMap,
-    cut: Cut,
-    labels: "pd.Series[str]",
-    feature_names: Sequence[str],
-    data_name: str,
+@dataclass(frozen=True, eq=False)
+class MapView:
+    """`labels`, `batches` and `feature_names` cover the whole data set, in its own order."""
+
+    result: ClusterMap
+    cut: Cut
+    feature_cut: Cut
+    labels: "pd.Series[str]"
+    batches: "pd.Series[str] | None"
+    feature_names: Sequence[str]
+    data_name: str
+
+    @property
+    def subtitle(self) -> str:
+        if not self.result.settings.by_class:
+            return self.data_name
+        return f"{self.data_name}; features chosen by class, so the classes are bound to separate"
+
+
+def heatmap_chart(view: MapView, found: Sequence[int] = (), *, every_name: bool = False) -> Chart:
+    """Features down and samples across, with both trees. `found` are columns to point out."""
+    result = view.result
+    features = len(result.columns)
+    named = every_name or features <= MOST_NAMED_FEATURES
+    height = max(CELLS, NAMED_ROW * features * named)
+    cells = picture(
+        result.cells(result.whole, standardised=True), _names(view, result.whole), height
+    )
+    outline = alt.BrushConfig(stroke="black", strokeWidth=2)
+    cells[-1] = cells[-1].add_params(
+        alt.selection_interval(BRUSH, encodings=["x", "y"], zoom=False, mark=outline)
+    )
+    tracks, foot = _tracks(view, result.whole, height)
+    layers = [*cells, *_trees(view, foot - 4, height), *tracks]
+    layers += _pointers(view, result.whole, found, height)[: 1 if named else 2]
+    chosen = "strongest markers" if result.settings.by_class else "most variable features"
+    title = f"{len(result.rows):,} samples by their {features:,} {chosen}"
+    frame = _Frame(foot - 4 - SAMPLE_TREE, height, named, margin=named or bool(found))
+    return _framed(view, result.whole, layers, title, frame, every_name)
+
+
+def zoom_chart(view: MapView, window: Window, title: str, found: Sequence[int] = ()) -> Chart:
+    """A part of the map: cell by cell, if it is small enough to paint quickly so."""
+    result, names = view.result, _names(view, window)
+    named = len(names) <= MOST_NAMED_FEATURES
+    height = min(18 * len(names), NAMED_ROW * MOST_NAMED_FEATURES) if named else CELLS
+    z_scores = result.cells(window, standardised=True)
+    if z_scores.size <= MOST_TILES:
+        samples = view.labels.index[result.rows_in(window)].tolist()
+        cells = tiles(z_scores, result.cells(window, standardised=False), names, samples, height)
+    else:
+        cells = picture(z_scores, names, height)
+    tracks, top = _tracks(view, window, 0)
+    cells += _pointers(view, window, found, height)[:1]
+    title = f"{title}: {counted(len(names), 'feature')} in {counted(len(window.samples), 'sample')}"
+    return _framed(view, window, cells + tracks, title, _Frame(top, height, named, margin=named))
+
+
+def brushed(result: ClusterMap, x: Sequence[float], y: Sequence[float]) -> Window | None:
+    """The cells of `heatmap_chart` that a rectangle touches."""
+    features = len(result.columns)
+    height = max(CELLS, NAMED_ROW * features * (features <= MOST_NAMED_FEATURES))
+
+    def touched(places: range, ends: Sequence[float], length: float) -> range:
+        low, high = (max(0, end) * len(places) / length for end in sorted(ends))
+        return places[math.floor(low) : math.ceil(high)]
+
+    window = Window(touched(result.whole.features, y, height), touched(result.whole.samples, x, 1))
+    return window if window.features and window.samples else None
+
+
+@dataclass(frozen=True)
+class _Frame:
+    top: int
+    height: int
+    names_features: bool
+    margin: bool
+
+
+def _framed(
+    view: MapView,
+    window: Window,
+    layers: list[alt.Chart],
+    title: str,
+    frame: _Frame,
+    every_name: bool = False,
 ) -> Chart:
-    """Features down and samples across, with both dendrograms and the cluster and class tracks.
-
-    `labels` and `feature_names` cover the whole data set, in its own order.
-    """
-    order = result.sample_order
-    samples = _slots(len(order), 1).assign(
-        sample=labels.index[order],
-        cluster=cut.clusters[order],
-        **{"class": labels.fillna(NO_CLASS).to_numpy()[order]},
-    )
-    features = _slots(len(result.columns), CELLS).assign(
-        feature=[feature_names[column] for column in result.columns[result.feature_order]]
-    )
-    tracks = 2 if labels.notna().any() else 1
-    tree_foot = -tracks * TRACK - 4
-    layers = [
-        *_cells(result.z_scores, features),
-        *_trees(result, cut, tree_foot),
-        *_cluster_track(samples, top=-tracks * TRACK),
-        *(_class_track(samples, labels) if tracks == 2 else []),
-    ]
-    right, bottom = 1.0, CELLS
-    if len(samples) <= MOST_NAMED_SAMPLES:
-        bottom += min(SAMPLE_NAMES, 8 + 6 * max(map(len, labels.index)))
-        names = samples.assign(x=samples["middle"], y=CELLS + 4, text=samples["sample"])
-        layers.append(_text(names, angle=270, align="right", fontSize=9, limit=SAMPLE_NAMES))
-    if len(features) <= MOST_NAMED_FEATURES:
-        right += FEATURE_NAMES
-        names = features.assign(x=1.005, y=features["middle"], text=features["feature"])
-        layers.append(_text(names, align="left", fontSize=9, limit=90))
-
-    top = tree_foot - SAMPLE_TREE
-    title = f"{len(samples):,} samples by their {len(features):,} most variable features"
+    ids, bottom = view.labels.index[view.result.rows_in(window)], frame.height
+    if every_name or len(ids) <= MOST_NAMED_SAMPLES:
+        room = min(SAMPLE_NAMES * (1 + 2 * every_name), 8 + 6 * max(map(len, ids)))
+        names = pd.DataFrame({"x": slots(len(ids), 1)["middle"], "y": bottom + 4, "text": ids})
+        size = min(10, 640 / len(ids))
+        layers.append(text(names, angle=270, align="right", fontSize=size, limit=room))
+        bottom += room
+    if frame.names_features:
+        middles = slots(len(window.features), frame.height)["middle"]
+        names = pd.DataFrame({"x": 1.005, "y": middles, "text": _names(view, window)})
+        layers.append(text(names, align="left", fontSize=10, limit=0 if every_name else 125))
+    across = [-FEATURE_TREE - FEATURE_TRACK - 0.005, 1 + FEATURE_NAMES * frame.margin]
+    bottom = max(bottom, frame.top + 230)  # The legends need this much.
     chart: Chart = (
-        alt.LayerChart(layer=layers, title=heading(title, data_name), height=bottom - top + 70)
+        alt.LayerChart(
+            layer=layers, title=heading(title, view.subtitle), height=bottom - frame.top + 70
+        )
         .encode(
-            x=alt.X("x:Q", axis=None).scale(domain=[-FEATURE_TREE - 0.005, right], nice=False),
-            y=alt.Y("y:Q", axis=None).scale(domain=[bottom, top], nice=False),
+            x=alt.X("x:Q", axis=None).scale(domain=across, nice=False),
+            y=alt.Y("y:Q", axis=None).scale(domain=[bottom, frame.top], nice=False),
         )
         .resolve_scale(color="independent")
         .configure_view(stroke=None)
@@ -77,110 +140,125 @@ def heatmap_chart(
     return chart
 
 
-def _slots(count: int, length: float) -> pd.DataFrame:
-    edges = np.linspace(0, length, count + 1)
-    return pd.DataFrame(
-        {"start": edges[:-1], "end": edges[1:], "middle": (edges[:-1] + edges[1:]) / 2}
-    )
+def _names(view: MapView, window: Window) -> list[str]:
+    return [view.feature_names[column] for column in view.result.columns_in(window)]
 
 
-def _cells(z_scores: Floats, features: pd.DataFrame) -> list[alt.Chart]:
-    """The cells as one picture, which paints far sooner than a mark each, and a tooltip a row."""
-    stops = [-Z_LIMIT, 0, Z_LIMIT]
-    pixels = np.stack([np.interp(z_scores, stops, channel) for channel in RAMP.T], axis=-1)
-    png = io.BytesIO()
-    Image.fromarray(pixels.round().astype(np.uint8)).save(png, "PNG", compress_level=1)
-    url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
-    whole = pd.DataFrame({"x": [0], "x2": [1], "y": [0], "y2": [CELLS], "url": [url], "z": [0]})
-    picture = alt.Chart(whole).mark_image(aspect=False, smooth=False, aria=False)
-    ramp = alt.Scale(
-        domain=stops, range=[f"#{bytes(c.tolist()).hex()}" for c in RAMP], interpolate="rgb"
+def _pointers(view: MapView, window: Window, found: Sequence[int], height: int) -> list[alt.Chart]:
+    """An arrow at each found feature in the window, then the name of the best."""
+    rows = slots(len(window.features), height).set_axis(view.result.columns_in(window))
+    shown = [column for column in found if column in rows.index]
+    if not shown:
+        return []
+    names = [view.feature_names[column] for column in shown]
+    places = pd.DataFrame({"x": 0.994, "y": rows.loc[shown, "middle"], "text": names})
+    arrows = alt.Chart(places).mark_point(
+        shape="triangle-left", fill=RED, stroke="white", strokeWidth=1, opacity=1, size=130
     )
-    key = alt.Color("z:Q", scale=ramp).legend(
-        title=["SDs from the", "feature's mean"], gradientLength=110, gradientOpacity=1
-    )
-    rows = features.assign(x=0, x2=1, y=features["start"], y2=features["end"])
     return [
-        picture.encode(x2="x2", y2="y2", url="url:N"),
-        alt.Chart(whole[["x", "y", "z"]]).mark_point(size=0).encode(color=key),
-        alt.Chart(rows[["x", "x2", "y", "y2", "feature"]])
-        .mark_rect(color="transparent", aria=False)
-        .encode(x2="x2", y2="y2", tooltip=["feature:N"]),
+        arrows.encode(tooltip=alt.Tooltip("text:N", title="feature")),
+        text(places[:1], RED, align="left", dx=8, fontWeight="bold", limit=120),
     ]
 
 
-def _trees(result: ClusterMap, cut: Cut, foot: int) -> list[alt.Chart]:
-    along, up = _segments(result.sample_tree)
-    above = np.hstack([along, foot - SAMPLE_TREE * up])
-    along, up = _segments(result.feature_tree)
-    beside = np.hstack([-0.003 - FEATURE_TREE * up, CELLS * along])
-    lines = pd.DataFrame(np.vstack([above, beside]).round(5), columns=["x", "x2", "y", "y2"])
-    lines["width"] = np.concatenate(
-        [_widths(result.sample_tree, 800), _widths(result.feature_tree, CELLS)]
+def _trees(view: MapView, foot: int, height: int) -> list[alt.Chart]:
+    tree = view.result.sample_tree
+    along, up, widths = tree_lines(tree, 800)
+    above = np.column_stack([along, foot - SAMPLE_TREE * up, widths])
+    along, up, widths = tree_lines(view.result.feature_tree, height)
+    beside = np.column_stack([-FEATURE_TRACK - 0.003 - FEATURE_TREE * up, height * along, widths])
+    lines = pd.DataFrame(
+        np.vstack([above, beside]).round(4), columns=["x", "x2", "y", "y2", "width"]
     )
-    level = foot - SAMPLE_TREE * cut.height / (result.sample_tree[-1, 2] or 1)
+    level = foot - SAMPLE_TREE * view.cut.height / (tree[-1, 2] or 1)
     cut_line = pd.DataFrame({"x": [0], "x2": [1], "y": [level]})
     return [
         alt.Chart(lines)
         .mark_rule(color=GREY, aria=False)
-        .encode(x2="x2", y2="y2", strokeWidth=alt.StrokeWidth("width:Q", scale=None)),
-        alt.Chart(cut_line).mark_rule(color=GREY, strokeDash=[5, 4]).encode(x2="x2"),
-    ]
-
-
-def _segments(tree: Floats) -> tuple[Floats, Floats]:
-    """Both ends of every line of a dendrogram: positions and heights, each from 0 to 1."""
-    left, left_foot, right, right_foot, top = branches(tree).T
-    along = np.hstack([[left, left], [left, right], [right, right]]).T
-    up = np.hstack([[left_foot, top], [top, top], [top, right_foot]]).T
-    return (along + 0.5) / (len(tree) + 1), up / (top[-1] or 1)
-
-
-def _widths(tree: Floats, pixels: int) -> Floats:
-    """For each of `_segments`. Twigs are thin, or they would run together into a block."""
-    room = tree[:, 3] * pixels / (len(tree) + 1)
-    return np.tile(np.clip(room / 10, 0.15, 1), 3).round(2)
-
-
-def _cluster_track(samples: pd.DataFrame, top: int) -> list[alt.Chart]:
-    spans = samples.groupby("cluster", as_index=False).agg(
-        x=("start", "min"), x2=("end", "max"), samples=("sample", "size")
-    )
-    blocks = alt.Chart(spans.assign(y=top, y2=top + TRACK - 2)).mark_rect(
-        color="#4B5563", stroke="white", strokeWidth=1.5
-    )
-    numbers = spans.assign(
-        x=(spans["x"] + spans["x2"]) / 2, y=top + TRACK / 2, text=spans["cluster"]
-    )
-    return [
-        blocks.encode(x2="x2", y2="y2", tooltip=["cluster:N", "samples:Q"]),
-        _text(numbers, color="white"),
-        _track_name("Cluster", top),
-    ]
-
-
-def _class_track(samples: pd.DataFrame, labels: "pd.Series[str]") -> list[alt.Chart]:
-    cells = samples.assign(x=samples["start"], x2=samples["end"], y=-TRACK, y2=-2)
-    track = (
-        alt.Chart(cells)
-        .mark_rect()
         .encode(
-            x2="x2",
-            y2="y2",
-            color=class_colour(labels, "Class"),
-            tooltip=["sample:N", "class:N", "cluster:N"],
+            x2=alt.X2("x2"), y2=alt.Y2("y2"), strokeWidth=alt.StrokeWidth("width:Q", scale=None)
+        ),
+        alt.Chart(cut_line).mark_rule(color=GREY, strokeDash=[5, 4]).encode(x2=alt.X2("x2")),
+    ]
+
+
+def _tracks(
+    view: MapView, window: Window, feature_track_height: int
+) -> tuple[list[alt.Chart], int]:
+    """The cluster, class and batch of each sample, and where the topmost track begins.
+
+    With a height, the features' clusters are drawn too, and any cluster can be picked.
+    """
+    rows = view.result.rows_in(window)
+    samples = slots(len(rows), 1).rename(columns={"start": "x", "end": "x2"})
+    samples["sample"] = view.labels.index[rows]
+    layers, top = [], 0
+    for name, labels in (("Batch", view.batches), ("Class", view.labels)):
+        if labels is None or labels.isna().all():
+            continue
+        top -= TRACK
+        colour = class_colour(labels, name)
+        if name == "Batch":  # From the palette's far end, so that no batch looks like a class.
+            colour = alt.Color("class:N", title=name).scale(range=CLASS_COLOURS[7:])
+        blank = NO_CLASS if name == "Class" else "(none)"
+        cells = samples.assign(
+            y=top, y2=top + TRACK - 2, **{"class": labels.fillna(blank).to_numpy()[rows]}
+        )
+        tooltip = [alt.Tooltip("sample:N"), alt.Tooltip("class:N", title=name.lower())]
+        track = (
+            alt.Chart(cells)
+            .mark_rect()
+            .encode(x2=alt.X2("x2"), y2=alt.Y2("y2"), color=colour, tooltip=tooltip)
+        )
+        layers += [track, _track_name(name, top)]
+
+    top -= TRACK
+    clusters = view.cut.clusters[view.result.sample_order[window.samples]]
+    spans = _spans(clusters, 1, "x").assign(axis="samples", y=top, y2=top + TRACK - 2)
+    if feature_track_height:
+        clusters = view.feature_cut.clusters[view.result.feature_order]
+        beside = _spans(clusters, feature_track_height, "y")
+        spans = pd.concat([spans, beside.assign(axis="features", x=-FEATURE_TRACK, x2=-0.002)])
+    blocks = (
+        alt.Chart(spans)
+        .mark_rect(color=CLUSTER_GREY, stroke="white", strokeWidth=1)
+        .encode(
+            x2=alt.X2("x2"),
+            y2=alt.Y2("y2"),
+            tooltip=[alt.Tooltip("cluster:N"), alt.Tooltip("members:Q")],
         )
     )
-    return [track, _track_name("Class", -TRACK)]
+    if feature_track_height:
+        pick = alt.selection_point(PICK, fields=["axis", "cluster"], toggle=False)
+        blocks = blocks.add_params(pick).encode(
+            fill=alt.when(pick, empty=False).then(alt.value(RED)).otherwise(alt.value(CLUSTER_GREY))
+        )
+    roomy = spans[(spans["y2"] - spans["y"] >= 11) & (spans["x2"] - spans["x"] >= 0.012)]
+    numbers = roomy.assign(
+        x=(roomy["x"] + roomy["x2"]) / 2,
+        y=(roomy["y"] + roomy["y2"]) / 2 + 1,
+        text=roomy["cluster"],
+    )
+    # The numbers carry their cluster's fields, so that a click on one picks it too.
+    marks = alt.Chart(numbers).mark_text(color="white", baseline="middle", fontSize=10)
+    return [
+        *layers,
+        blocks,
+        marks.encode(text=alt.Text("text:N")),
+        _track_name("Cluster", top),
+    ], top
+
+
+def _spans(clusters: Sequence[int] | np.ndarray, length: float, axis: str) -> pd.DataFrame:
+    groups = (
+        slots(len(clusters), length).assign(cluster=clusters).groupby("cluster", as_index=False)
+    )
+    return groups.agg(
+        members=("start", "size"), **{axis: ("start", "min"), f"{axis}2": ("end", "max")}
+    )
 
 
 def _track_name(name: str, top: int) -> alt.Chart:
-    return _text(
+    return text(
         pd.DataFrame({"x": [-0.006], "y": [top + TRACK / 2], "text": [name]}), align="right"
     )
-
-
-def _text(places: pd.DataFrame, color: str = GREY, **style: Any) -> alt.Chart:
-    chart = alt.Chart(places[["x", "y", "text"]])
-    marked: alt.Chart = chart.mark_text(color=color, baseline="middle", **style)
-    return marked.encode(text="text:N")

@@ -1,8 +1,10 @@
-"""Hierarchical clustering: distances, trees and cuts."""
+"""Hierarchical clustering: distances, trees, cuts and their quality."""
 
-from .cuts import Cut, cut_tree
+from .cuts import Cut, cut_tree, strays
 from .distances import DISTANCES, pairwise_distances, unit_rows
-from .maps import AS_PUBLISHED, ClusterMap, ClusterSettings
+from .maps import AS_PUBLISHED, ClusterMap, ClusterSettings, Window
+from .newick import newick
+from .quality import CutQuality, judge_cuts
 from .trees import LINKAGES, branches, linkage
 
 __all__ = [
@@ -12,9 +14,14 @@ __all__ = [
     "ClusterMap",
     "ClusterSettings",
     "Cut",
+    "CutQuality",
+    "Window",
     "branches",
     "cut_tree",
+    "judge_cuts",
     "linkage",
+    "newick",
     "pairwise_distances",
+    "strays",
     "unit_rows",
 ]

@@ -22,6 +22,10 @@ class Cut:
     def sizes(self) -> Integers:
         return np.bincount(self.clusters)[1:]
 
+    def places(self, number: int) -> range:
+        """Where a cluster's members stand along the dendrogram."""
+        return range(self.sizes[: number - 1].sum(), self.sizes[:number].sum())
+
     def against(self, labels: "pd.Series[str]") -> pd.DataFrame:
         """Counts, with a row for each cluster and a column for each class."""
         counts = pd.crosstab(self.clusters, labels.to_numpy())
@@ -46,3 +50,15 @@ def cut_tree(tree: Floats, k: int) -> Cut:
     clusters[order] = pd.factorize(found[order])[0] + 1
     heights = np.concatenate([[0], tree[:, 2]])
     return Cut(clusters, float(heights[leaves - k : leaves - k + 2].mean()))
+
+
+def strays(tree: Floats, k: int) -> Integers:
+    """The few items that the step from k - 1 to k clusters splits off, if it does no more."""
+    leaves = len(tree) + 1
+    clusters = cut_tree(tree, k).clusters
+    before = cut_tree(tree, k - 1).clusters if k > 2 else np.ones(leaves, dtype=int)
+    # Both are numbered along the dendrogram, so the numbers part at the second half of the split.
+    second = clusters[clusters != before].min()
+    few, rest = sorted((np.flatnonzero(clusters == n) for n in (second - 1, second)), key=len)
+    is_lopsided = len(few) <= max(1, 0.1 * (len(few) + len(rest))) and len(rest) > 2
+    return few if is_lopsided else few[:0]

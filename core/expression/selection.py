@@ -1,9 +1,11 @@
-"""Choosing features without looking at the classes."""
+"""Choosing features and samples without looking at the classes."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..dataset import Floats, Integers
+
+FEWEST_TO_LOOK_BLANK = 20
 
 
 def varies(values: Floats, axis: int) -> NDArray[np.bool_]:
@@ -15,3 +17,10 @@ def most_variable(values: Floats, count: int) -> Integers:
     """Up to `count` column indices, highest variance first. Constant columns are never chosen."""
     varying = np.flatnonzero(varies(values, axis=0))
     return varying[np.argsort(-values.var(axis=0)[varying], kind="stable")[:count]]
+
+
+def blank_samples(values: Floats) -> NDArray[np.bool_]:
+    """Whether each row has no values, or the same one for many features, as a failed array has."""
+    if values.shape[1] < FEWEST_TO_LOOK_BLANK:
+        return np.asarray(np.isnan(values).all(axis=1))
+    return ~varies(values, axis=1)

@@ -1,23 +1,149 @@
 """Findings on clusters."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
 
-from ...clustering import Cut
-from ...text import series
+from ...clustering import ClusterMap, Cut, CutQuality, strays
+from ...clustering.quality import KEPT_SHARE, RESAMPLES, STABLE
+from ...dataset import Integers
+from ...text import counted, listed, series
+
+DISTANCE_NAMES = {
+    "context-rank": "Context rank (RBHCA)",
+    "published": "RBHCA as published",
+    "correlation": "Pearson correlation",
+    "spearman": "Spearman correlation",
+    "cosine": "Cosine",
+    "euclidean": "Euclidean",
+}
+CHOSEN_BY_CLASS = (
+    "These features were chosen because they differ between the classes, so the classes would "
+    "separate here even if they were random. This map is no evidence that they can be told apart."
+)
+PARTLY, CLOSELY = 0.2, 0.75
 
 
-def clustering_finding(cut: Cut, labels: "pd.Series[str]") -> str:
-    sizes = cut.sizes
+def clustering_finding(result: ClusterMap, cut: Cut, labels: "pd.Series[str]") -> str:
+    """`labels` covers the whole data set."""
+    sizes, labels = cut.sizes, labels.iloc[result.rows]
     finding = (
         f"The tree splits into {len(sizes)} clusters, of {series(map(str, sizes), 12)} samples."
     )
-    if sizes.max() >= 0.9 * sizes.sum():
-        finding += " This cut only sets a few samples apart from the rest."
-    if labels.nunique() < 2:
+    if labels.nunique() < 2 or result.settings.by_class:
         return finding
     index = cut.agreement(labels)
-    degree = "closely" if index >= 0.75 else "partly" if index >= 0.2 else "hardly at all"
+    degree = "closely" if index >= CLOSELY else "partly" if index >= PARTLY else "hardly at all"
     return (
-        f"{finding} They follow the classes {degree}: the adjusted Rand index is {index:.2f}, "
+        f"{finding} The clusters follow the classes {degree}: the adjusted Rand index is "
+        f"{index:.2f}, "
         "where 1 is the same grouping and 0 is chance."
+    )
+
+
+def _outlier_caveats(result: ClusterMap, k: int, ids: "pd.Index[str]") -> list[str]:
+    few = strays(result.sample_tree, k)
+    split = "This cut" if k == 2 else "The last split"
+    sentence = f"{split} only sets a few samples apart, as outliers: {listed(ids[few], 4)}."
+    return [sentence] if len(few) else []
+
+
+def clustering_caveats(
+    result: ClusterMap, cut: Cut, labels: "pd.Series[str]", batches: "pd.Series[str] | None"
+) -> list[str]:
+    caveats = [CHOSEN_BY_CLASS] if result.settings.by_class else []
+    if len(result.rows) < len(labels):
+        caveats.append(
+            f"Left out for having no signal: {listed(labels.index.delete(result.rows))}."
+        )
+    labels = labels.iloc[result.rows]
+    caveats += _outlier_caveats(result, len(cut.sizes), labels.index)
+    if len(sparse := labels.index[result.gaps.mean(axis=1) > 0.5]):
+        caveats.append(
+            f"Placed mostly by filled-in values, as over half are missing: {listed(sparse)}."
+        )
+    if batches is not None and batches.nunique() > 1:
+        index = cut.agreement(batches.iloc[result.rows])
+        if index >= max(PARTLY, cut.agreement(labels) if labels.nunique() > 1 else 0):
+            caveats.append(
+                f"The clusters follow the batches (adjusted Rand index {index:.2f}), so they may "
+                "show how the samples were measured, and not their biology."
+            )
+    return caveats
+
+
+def clustering_method(
+    result: ClusterMap, names: Sequence[str], constant: Integers, unit: str
+) -> str:
+    settings = result.settings
+    chosen = (
+        "with the lowest p in a moderated test between the classes"
+        if settings.by_class
+        else "of highest variance, chosen without the classes"
+    )
+    sentences = [
+        f"{len(result.rows):,} samples were clustered on the {len(result.columns):,} features "
+        f"({unit}) {chosen}. Distance: {DISTANCE_NAMES[settings.distance]}; linkage: "
+        f"{settings.method}. Features were clustered by Pearson correlation, with average linkage."
+    ]
+    if len(constant):
+        sentences.append(f"Left out for being constant: {listed((names[c] for c in constant), 3)}.")
+    if result.gaps.any():
+        gapped = listed((names[c] for c in result.columns[result.gaps.any(axis=0)]), 3)
+        sentences.append(
+            f"Filled in for clustering, and drawn grey: "
+            f"{counted(int(result.gaps.sum()), 'missing value')}, in {gapped}."
+        )
+    return " ".join(sentences)
+
+
+def quality_finding(quality: CutQuality, k: int) -> str:
+    best = max(quality.silhouettes, key=lambda count: quality.silhouettes[count].mean())
+    separated = (
+        f"The silhouette is highest with {best} clusters ({quality.silhouettes[best].mean():.2f})."
+    )
+    if not quality.stabilities:
+        return (
+            f"{separated} With {counted(quality.patients, 'patient')}, there are too few to "
+            f"resample. "
+            "If the samples are independent, say so under Patient column in the sidebar."
+        )
+    if k not in quality.stabilities:
+        return separated
+    shaky = np.flatnonzero(quality.stabilities[k] < STABLE) + 1
+    if len(shaky) == k:
+        verdict = "No cluster of this cut comes back reliably"
+    elif len(shaky):
+        which = f"cluster{'s' * (len(shaky) > 1)} {series(map(str, shaky), 8)}"
+        verdict = f"Except for {which}, the clusters of this cut come back"
+    else:
+        verdict = "Every cluster of this cut comes back"
+    return f"{verdict} when a fifth of the patients are left out. {separated}"
+
+
+def quality_method(quality: CutQuality) -> str:
+    return (
+        f"Stability is a cluster's mean Jaccard overlap with its best match in {RESAMPLES} trees, "
+        f"each of a random {KEPT_SHARE:.0%} of the {quality.patients:,} patients on the same "
+        f"features (seed {quality.seed}); from {STABLE} it counts as coming back. The silhouette "
+        "uses the tree's own distance, so it compares cuts and not distances. Agreement is the "
+        "adjusted Rand index over the samples that have an entry."
+    )
+
+
+def feature_clusters_finding(clusters: pd.DataFrame, keyword: str) -> str:
+    """`clusters` is ordered by context similarity, if there is a keyword."""
+    if not keyword:
+        return (
+            f"The features fall into {len(clusters)} clusters that rise and fall together. Select "
+            f"one to see it."
+        )
+    best = clusters.iloc[0]
+    if best["Context similarity"] == 0:
+        return f"No feature in the map resembles “{keyword}”."
+    return (
+        f"Cluster {best['Cluster']} is the most like “{keyword}”: the names of its "
+        f"{counted(best['Features'], 'feature')} have a mean similarity of "
+        f"{best['Context similarity']:.3f}."
     )

@@ -1,16 +1,30 @@
-"""Clustering. The steps take prepared data."""
+"""Trees of a study's samples and features, and the quality of their cuts."""
 
-from ...charts.heatmap import heatmap_chart
-from ...clustering import ClusterMap, ClusterSettings, cut_tree, linkage
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...clustering import ClusterMap, ClusterSettings, CutQuality, judge_cuts, linkage
+from ...clustering.trees import Linkage
 from ...dataset import Dataset, Floats, Integers
 from ...errors import InputError
-from ...expression import (
-    most_variable,
-)
-from ...report.exports import Figure
+from ...expression import blank_samples, most_variable, varies
+from ...progress import Progress
 from ..cache import Cache, step
 from ..study import Study
-from .data import feature_names, prepared
+from .data import patients, prepared
+from .markers import marker_study
+
+Places = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Usable:
+    """The rows of the prepared data that have a signal, and its columns by their variance there."""
+
+    rows: Integers
+    ranked: Integers
+    constant: Integers
 
 
 @step
@@ -20,28 +34,65 @@ def variable_features(cache: Cache, data: Dataset, count: int) -> Integers:
 
 
 @step
-def feature_tree(cache: Cache, data: Dataset, count: int) -> Floats:
-    columns = variable_features(cache, data, count)
-    return linkage(data.values.T[columns], "correlation")
-
-
-@step
-def cluster_map(cache: Cache, data: Dataset, settings: ClusterSettings) -> ClusterMap:
-    columns = variable_features(cache, data, settings.features)
-    values = data.values[:, columns]
-    if len(values) < 3 or len(columns) < 2:
+def usable(cache: Cache, study: Study) -> Usable:
+    ready = prepared(cache, study)
+    rows = np.flatnonzero(~blank_samples(ready.normalised))
+    # Judged before the gaps are filled, since a mean can differ from its values in the last digit.
+    varying = varies(ready.normalised[rows], axis=0)[ready.kept] if len(rows) else ready.kept < 0
+    if len(rows) < 3 or varying.sum() < 2:
         raise InputError(
-            f"{data.name}: clustering needs 3 samples and 2 features that vary, but there are "
-            f"{len(values)} and {len(columns)}. On the Upload page, check how the table was read."
+            f"{study.data.name}: clustering needs 3 samples and 2 features that vary, but there "
+            f"are {len(rows)} and {varying.sum()}. On the Upload page, check how it was read."
         )
-    sample_tree = linkage(values, settings.distance, settings.method)
-    features = feature_tree(cache, data, settings.features)
-    return ClusterMap(data.fingerprint, settings, columns, values, sample_tree, features)
+    ranked = most_variable(ready.data.values[rows], len(varying))
+    return Usable(rows, ranked[varying[ranked]], np.flatnonzero(~varying))
 
 
 @step
-def heatmap(cache: Cache, study: Study, settings: ClusterSettings, k: int) -> Figure:
-    result = cluster_map(cache, prepared(cache, study).data, settings)
-    cut = cut_tree(result.sample_tree, k)
-    names = feature_names(cache, study)
-    return Figure.of(heatmap_chart(result, cut, study.labels, names, study.data.name))
+def cluster_map(
+    cache: Cache, study: Study, settings: ClusterSettings, progress: Progress | None = None
+) -> ClusterMap:
+    ready, found = prepared(cache, study), usable(cache, study)
+    rows, columns = found.rows, found.ranked[: settings.features]
+    if settings.by_class:
+        columns = marker_study(cache, study, ()).markers.table.index.to_numpy()[: settings.features]
+    chosen = ready.data, tuple(rows.tolist()), tuple(columns.tolist())
+    return ClusterMap(
+        ready.data.fingerprint,
+        settings,
+        rows,
+        columns,
+        ready.data.values[np.ix_(rows, columns)],
+        np.isnan(ready.normalised[np.ix_(rows, ready.kept[columns])]),
+        _sample_tree(cache, *chosen, settings.distance, settings.method),
+        _feature_tree(cache, *chosen, progress=progress),
+    )
+
+
+@step
+def _sample_tree(
+    cache: Cache, data: Dataset, rows: Places, columns: Places, distance: str, method: Linkage
+) -> Floats:
+    return linkage(data.values[np.ix_(rows, columns)], distance, method)
+
+
+@step
+def _feature_tree(
+    cache: Cache, data: Dataset, rows: Places, columns: Places, progress: Progress | None = None
+) -> Floats:
+    return linkage(data.values[np.ix_(rows, columns)].T, "correlation", progress=progress)
+
+
+@step
+def cut_quality(
+    cache: Cache,
+    study: Study,
+    settings: ClusterSettings,
+    most: int,
+    progress: Progress | None = None,
+) -> CutQuality:
+    result = cluster_map(cache, study, settings)
+    owners = patients(cache, study.data, study.group)[result.rows]
+    return judge_cuts(
+        result.values, settings.distance, settings.method, most, owners, progress=progress
+    )

@@ -1,0 +1,92 @@
+"""Class effects within blocks for all features at once, with variances moderated as in limma."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.interpolate import CubicSpline
+from scipy.optimize import brentq
+from scipy.sparse import csr_array
+from scipy.special import digamma, polygamma
+
+from ..dataset import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Least squares on each feature's measured values. Each array has a row for each feature."""
+
+    effects: Floats
+    """Each class's level above the first class's. NaN where the classes cannot all be compared."""
+    information: Floats
+    """The inverse of the later classes' effects' covariance, for a residual variance of 1."""
+    variances: Floats
+    degrees: Floats
+
+
+def group_sums(values: Floats, groups: Integers) -> Floats:
+    """Rows summed by their group's number."""
+    members = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
+    return np.asarray(members @ values)
+
+
+def fit_classes(values: Floats, codes: Integers, blocks: Integers) -> Fit:
+    """Centring within blocks stands in for a column for each block, of which there can be many."""
+    present = ~np.isnan(values)
+    in_block = group_sums(present.astype(float), blocks)
+
+    def centred(cells: Floats) -> Floats:
+        cells = np.where(present, cells, 0)
+        cells -= present * (group_sums(cells, blocks) / np.maximum(in_block, 1))[blocks]
+        return cells
+
+    later = range(1, codes.max() + 1)
+    information = np.array(
+        [group_sums(centred((codes == code)[:, None] * 1.0), codes)[1:] for code in later]
+    ).T
+    strengths, axes = np.linalg.eigh(information)
+    informed = strengths > 1e-8
+    totals = np.einsum("fca,cf->fa", axes, group_sums(centred(values), codes)[1:])
+    shifts = np.einsum("fca,fa->fc", axes, totals / np.where(informed, strengths, np.inf))
+    effects = np.column_stack([np.zeros(len(shifts)), shifts])
+
+    squares = np.square(centred(values - effects.T[codes])).sum(axis=0)
+    degrees = present.sum(axis=0) - np.count_nonzero(in_block, axis=0) - informed.sum(axis=1)
+    effects[~informed.all(axis=1)] = np.nan
+    return Fit(effects, information, squares / np.maximum(degrees, 1), degrees)
+
+
+def moderate(fit: Fit, levels: Floats | None = None) -> tuple[Floats, float]:
+    """Each variance shrunk toward a prior that all features give, and that prior's degrees.
+
+    The prior is a scaled F distribution, fitted by the moments of the log variances. With
+    `levels`, the features' means, its scale follows them along a spline.
+    """
+    usable = fit.degrees > 0
+    halves = fit.degrees[usable] / 2
+    variances = fit.variances[usable]
+    if len(variances) == 1:
+        return np.where(usable, fit.variances, np.nan), 0.0
+    variances = np.maximum(variances, 1e-5 * (np.median(variances) or 1))
+    logs = np.log(variances) - digamma(halves) + np.log(halves)
+    basis = np.ones((len(usable), 1)) if levels is None else _spline_basis(levels, usable)
+    weights, _, rank, _ = np.linalg.lstsq(basis[usable], logs)
+    expected = basis @ weights
+    excess = np.sum((logs - expected[usable]) ** 2) / (len(logs) - rank)
+    excess -= polygamma(1, halves).mean()
+    if excess <= 1e-12:  # The variances differ no more than chance makes them.
+        return np.exp(expected) if levels is not None else np.full(
+            len(usable), variances.mean()
+        ), np.inf
+    half = brentq(lambda x: float(polygamma(1, x)) - excess, 1e-6, 1e13, maxiter=500)
+    prior = np.exp(expected + digamma(half) - np.log(half))
+    return (2 * half * prior + fit.degrees * fit.variances) / (2 * half + fit.degrees), 2 * half
+
+
+def _spline_basis(levels: Floats, usable: NDArray[np.bool_]) -> Floats:
+    count = 1 + np.searchsorted([3, 6, 30], usable.sum(), side="right")
+    knots = np.unique(np.quantile(levels[usable], np.linspace(0, 1, count)))
+    if len(knots) < 2:
+        return np.ones((len(levels), 1))
+    spline = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
+    return np.asarray(spline(levels.clip(knots[0], knots[-1])))

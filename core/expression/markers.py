@@ -1,0 +1,150 @@
+"""Features that differ between classes, with each patient counted once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from ..dataset import Floats, Integers
+from ..errors import InputError
+from ..text import listed
+from .linear_models import fit_classes, group_sums, moderate
+from .selection import varies
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    table: pd.DataFrame
+    """The tested features, indexed by column, strongest first.
+
+    `difference` is the second class less the first, within the 95% interval from `low` to `high`,
+    and `statistic` is t. With more classes they are the highest less the lowest, and F.
+    `highest` and `lowest` name classes. `mean`, `p` and `fdr` follow.
+    """
+    classes: dict[str, int]
+    """The number of patients in each class."""
+    samples: int
+    patients: int
+    paired: int
+    """Patients with more than one class. Each is a block."""
+    unused: int
+    """Patients with one class who are blocks too, and so say nothing about a difference."""
+    prior_degrees: float
+    trend: bool
+    constant: Integers
+    too_sparse: Integers
+    """Columns that lack the values to compare all classes."""
+
+
+def find_markers(
+    values: ArrayLike, labels: ArrayLike, patients: ArrayLike | None = None, *, trend: bool = False
+) -> Markers:
+    """A moderated t or F test of each column of samples x features, on the scale given.
+
+    Gaps are left out, and so are samples with no label. A patient's samples of one class are
+    averaged, and a sample with no patient is its own. `trend` suits logged counts, whose variance
+    falls as their mean rises.
+    """
+    matrix: Floats = np.asarray(values, dtype=np.float64)
+    codes, classes = pd.factorize(pd.Series(np.asarray(labels, dtype=object)), sort=True)
+    own = np.arange(len(codes))
+    owners = own if patients is None else pd.factorize(np.asarray(patients, dtype=object))[0]
+    if matrix.ndim != 2 or not len(matrix) == len(codes) == len(owners) or np.isinf(matrix).any():
+        raise InputError("Markers need finite values, with a row for each label and patient.")
+    if len(classes) < 2:
+        raise InputError(f"Markers need two classes, but found {listed(classes) or 'none'}.")
+    known = codes >= 0
+    owners = pd.factorize(np.where(owners < 0, len(own) + own, owners)[known])[0]
+    pairs, units = np.unique(np.column_stack([owners, codes[known]]), axis=0, return_inverse=True)
+    owners, codes = pairs.T
+    matrix = _means(matrix[known], units)
+    blocks = _blocks(owners, codes)
+    _check_design(codes, blocks)
+
+    varying = varies(matrix, axis=0)
+    if not varying.any():
+        raise InputError("No feature varies between these patients, so none can be a marker.")
+    table, prior_degrees = _tested(matrix[:, varying], codes, blocks, classes, trend)
+    table = table.set_axis(np.flatnonzero(varying)[table.index])
+    empty = np.isnan(matrix).all(axis=0)
+    return Markers(
+        table,
+        dict(zip(map(str, classes), np.bincount(codes).tolist(), strict=True)),
+        int(known.sum()),
+        int(owners.max()) + 1,
+        int(np.sum(np.bincount(owners) > 1)),
+        int(np.sum(np.bincount(blocks) == 1)),
+        prior_degrees,
+        trend,
+        np.flatnonzero(~varying & ~empty),
+        np.setdiff1d(np.flatnonzero(varying | empty), table.index),
+    )
+
+
+def _means(values: Floats, groups: Integers) -> Floats:
+    present = ~np.isnan(values)
+    # From each column's lowest value, so that a constant one stays exactly constant.
+    base = np.fmin.reduce(values, axis=0)
+    sums = group_sums(np.where(present, values - base, 0), groups)
+    with np.errstate(invalid="ignore"):
+        means: Floats = base + sums / group_sums(present.astype(float), groups)
+    return means
+
+
+def _blocks(owners: Integers, codes: Integers) -> Integers:
+    """A block for each patient, but unpaired patients share one where pairs are the exception."""
+    is_paired = np.bincount(owners) > 1
+    unpaired = ~is_paired[owners]
+    if is_paired.mean() >= 0.5 or len(set(codes[unpaired])) < 2:
+        return owners
+    return pd.factorize(np.where(unpaired, -1, owners))[0]
+
+
+def _check_design(codes: Integers, blocks: Integers) -> None:
+    complete = fit_classes(np.zeros((len(codes), 1)), codes, blocks)
+    if np.isnan(complete.effects).any():
+        raise InputError(
+            "Some classes come from the same patients and others from separate ones, so they "
+            "cannot all be compared within patients. Compare two classes at a time."
+        )
+    if complete.degrees[0] < 1:
+        raise InputError(
+            "There are too few patients to tell a class effect from chance: it takes two patients "
+            "in one class, or two pairs. If the samples are independent, check the patient column."
+        )
+
+
+def _tested(
+    values: Floats, codes: Integers, blocks: Integers, classes: "pd.Index[str]", trend: bool
+) -> tuple[pd.DataFrame, float]:
+    fit = fit_classes(values, codes, blocks)
+    comparable = ~np.isnan(fit.effects[:, 0])
+    if not (comparable & (fit.degrees > 0)).any():
+        raise InputError("No feature is measured often enough in every class to be tested.")
+    means = np.nanmean(values, axis=0)
+    variances, prior_degrees = moderate(fit, means if trend else None)
+    tested = np.flatnonzero(comparable & (variances > 0))
+    effects, information = fit.effects[tested], fit.information[tested]
+    degrees = np.minimum(fit.degrees[tested] + prior_degrees, fit.degrees.sum())
+
+    contrasts = len(classes) - 1
+    explained = np.einsum("fa,fab,fb->f", effects[:, 1:], information, effects[:, 1:])
+    f = explained / contrasts / variances[tested]
+    columns = {"difference": np.ptp(effects, axis=1), "statistic": f}
+    if contrasts == 1:
+        error = np.sqrt(variances[tested] / information[:, 0, 0])
+        distinct, which = np.unique(degrees, return_inverse=True)
+        shift, margin = effects[:, 1], np.take(stats.t.ppf(0.975, distinct), which) * error
+        interval = {"low": shift - margin, "high": shift + margin}
+        columns = {"difference": shift, **interval, "statistic": shift / error}
+    p = stats.f.sf(f, contrasts, degrees)
+    table = pd.DataFrame(columns, index=tested).assign(
+        highest=classes[effects.argmax(axis=1)],
+        lowest=classes[effects.argmin(axis=1)],
+        mean=means[tested],
+        p=p,
+        fdr=stats.false_discovery_control(p),
+    )
+    return table.iloc[np.lexsort([-f, p])], prior_degrees

@@ -1,0 +1,89 @@
+"""Markers of the classes. No `classes` means all of them."""
+
+import numpy as np
+import pandas as pd
+
+from ...charts.expression import expression_chart
+from ...charts.markers import volcano_chart
+from ...dataset import Integers
+from ...expression import blank_samples, find_markers
+from ...report.exports import Figure
+from ...report.findings.markers import MarkerStudy, Scale, marker_table
+from ...validation import EACH_SAMPLE, patient_column
+from ...validation.duplicates import REPLICATED_SHARE, merge_groupings
+from ..cache import Cache, step
+from ..study import Study
+from .data import Prepared, feature_names, patients, prepared
+
+FEWEST_PATIENTS_AFTER_THINNING = 4
+
+
+@step
+def marker_study(cache: Cache, study: Study, classes: tuple[str, ...]) -> MarkerStudy:
+    ready, ids = prepared(cache, study), study.labels.index
+    blank = blank_samples(ready.normalised)
+    used = ~blank & (study.labels.isin(classes) if classes else study.labels.notna()).to_numpy()
+    known = _known_patients(cache, study)
+    samples = pd.DataFrame(
+        {
+            "id": ids,
+            "class": study.labels.to_numpy(),
+            "known": known,
+            "guessed": patients(cache, study.data, study.group),
+        }
+    )[used]
+    groups = samples.groupby(["guessed", "class"])
+    is_alike = groups["known"].transform("nunique") > 1
+    alike = samples[is_alike].groupby(["guessed", "class"])["id"].agg(" + ".join)
+    # A guess is never averaged. Where a whole study is replicated, though, counting every sample
+    # would make false markers. In a small one, the look-alikes may be all that a class has.
+    thinned = bool(
+        is_alike.mean() >= REPLICATED_SHARE
+        and samples.groupby("class")["guessed"].nunique().min() >= FEWEST_PATIENTS_AFTER_THINNING
+    )
+    if thinned:
+        samples = samples[samples["known"] == groups["known"].transform("first")]
+    markers = find_markers(
+        ready.normalised[np.ix_(samples.index.to_numpy(int), ready.kept)],
+        samples["class"],
+        samples["known"],
+        trend=ready.settled.scale == "counts",
+    )
+    return MarkerStudy(markers, _scale(ready), ready.unit, tuple(ids[blank]), tuple(alike), thinned)
+
+
+def _known_patients(cache: Cache, study: Study) -> Integers:
+    """By the patient column and by exact copies, but never by resemblance."""
+    copies = patients(cache, study.data, EACH_SAMPLE)
+    column = patient_column(study.data, study.group)
+    if column is None or column == EACH_SAMPLE:
+        return copies
+    named = pd.factorize(study.data.labels(column))[0]
+    return merge_groupings(np.where(named < 0, len(named) + copies, named), copies)
+
+
+def _scale(ready: Prepared) -> Scale:
+    if ready.settled.log:
+        return "log2"
+    is_logged = ready.settled.scale == "logged" and ready.data.mz is None
+    return "perhaps log2" if is_logged else "other"
+
+
+@step
+def table(cache: Cache, study: Study, classes: tuple[str, ...]) -> pd.DataFrame:
+    return marker_table(marker_study(cache, study, classes), feature_names(cache, study))
+
+
+@step
+def volcano(cache: Cache, study: Study, classes: tuple[str, ...], fdr: float) -> Figure:
+    found, names = marker_study(cache, study, classes), feature_names(cache, study)
+    return Figure.of(
+        volcano_chart(found.markers, fdr, study.labels, names, found.unit, study.data.name)
+    )
+
+
+@step
+def marker_plot(cache: Cache, study: Study, column: int) -> Figure:
+    ready, name = prepared(cache, study), feature_names(cache, study)[column]
+    values = ready.normalised[:, ready.kept[column]]
+    return Figure.of(expression_chart(values, study.labels, name, ready.unit, study.data.name))

@@ -1,0 +1,170 @@
+"""The heat map, with finding, zooming, picking and exports."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.charts.heatmap import BRUSH, PICK, MapView, brushed
+from core.clustering import Window
+from core.report.exports import table_csv
+from core.report.findings.clustering import (
+    clustering_caveats,
+    clustering_finding,
+    clustering_method,
+)
+from core.text import counted, listed
+from core.workspace.steps import cluster_views as views
+from core.workspace.steps.cluster_views import Cutting
+from core.workspace.steps.clustering import usable
+from core.workspace.steps.data import prepared
+
+from . import output, recording, session
+from .selection import send_to_gene_search
+from .text import caveat, finding, literal, method
+
+MOST_FEATURES_IN_FULL = 2000
+MOST_GENES_SENT = 200
+
+
+def show(cutting: Cutting) -> None:
+    study, cache = cutting.study, session.workspace().cache
+    view = views.view(cache, cutting)
+    result = view.result
+    with recording.section("Clustering", study):
+        finding(clustering_finding(result, view.cut, view.labels))
+        warn(view)
+        above = st.container()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            typed = st.text_input(
+                "Find in the map",
+                placeholder="Find a gene or probe" if study.data.mz is None else "Find an m/z",
+                icon=":material/search:",
+                label_visibility="collapsed",
+                width=240,
+                **session.remembered(session.key("find", study)),
+            ).strip()
+            st.caption(
+                "Drag over the cells, or click a cluster's number, to enlarge them here.",
+                width="stretch",
+            )
+            with st.popover("Export", icon=":material/download:"):
+                _exports(cutting, view)
+        found = _find(cutting, view, typed) if typed else ()
+        with above:
+            event = output.figure(
+                views.heatmap(cache, cutting, found),
+                study.data,
+                "Heat map",
+                on_select="rerun",
+                key=selection_key("map", cutting, typed),
+            )
+        if part := _chosen(view, event.selection, found):
+            enlarged(cutting, *part, found=found)
+        unit = prepared(cache, study).unit
+        method(clustering_method(result, view.feature_names, usable(cache, study).constant, unit))
+
+
+def warn(view: MapView) -> None:
+    for sentence in clustering_caveats(view.result, view.cut, view.labels, view.batches):
+        caveat(sentence)
+
+
+def selection_key(name: str, cutting: Cutting, typed: str = "") -> str:
+    """A selection lapses when what it was made in changes."""
+    return f"{name}_{hashlib.sha256((cutting.fingerprint + typed).encode()).hexdigest()[:16]}"
+
+
+def enlarged(
+    cutting: Cutting, window: Window, title: str, keyword: str = "", found: tuple[int, ...] = ()
+) -> None:
+    """A part of the map, and its members."""
+    study, cache = cutting.study, session.workspace().cache
+    output.figure(views.zoom(cache, cutting, window, title, found), study.data, "Enlarged heat map")
+    features = views.features(cache, cutting, keyword)
+    if len(window.features) == len(features):
+        members = views.samples(cache, cutting).take(window.samples)
+        output.table(members, study.data, "Selected samples", height=_height(members))
+        return
+    members = features.take(window.features)
+    if "Similarity" in members:
+        members = members.sort_values("Similarity", ascending=False, kind="stable")
+    else:  # The strongest first, since only so many are sent on.
+        members = members.iloc[
+            views.view(cache, cutting).result.feature_order[window.features].argsort()
+        ]
+    output.table(members, study.data, "Selected features", height=_height(members))
+    if "Gene" in members:
+        offer_gene_search(f"{title} of {study.data.name}", members["Gene"].tolist())
+
+
+def offer_gene_search(title: str, genes: list[str]) -> None:
+    known = list(dict.fromkeys(filter(None, genes)))
+    sent = known[:MOST_GENES_SENT]
+    label = f"Send {'the first ' * (sent != known)}{counted(len(sent), 'gene')} to gene search"
+    if sent and st.button(label, icon=":material/search:"):
+        send_to_gene_search(title, sent)
+
+
+def _height(table: pd.DataFrame) -> int:
+    return min(35 * len(table) + 38, 283)
+
+
+def _find(cutting: Cutting, view: MapView, typed: str) -> tuple[int, ...]:
+    cache = session.workspace().cache
+    with st.spinner("Searching"):
+        columns = views.find(cache, cutting.study, typed)
+    found = tuple(column for column in columns if column in view.result.columns)
+    if not columns:
+        st.info(literal(f"No feature of this data matches “{typed}”."))
+    elif not found:
+        ranks = np.flatnonzero(np.isin(usable(cache, cutting.study).ranked, columns)) + 1
+        reason = (
+            f"By variance, it takes {ranks[0]:,} features to show it."
+            if len(ranks)
+            else "It is constant."
+        )
+        names = listed((view.feature_names[column] for column in columns), 3)
+        st.info(literal(f"Measured, but not in this map: {names}. {reason}"))
+    return found
+
+
+def _chosen(
+    view: MapView, selection: Mapping[str, Any], found: tuple[int, ...]
+) -> tuple[Window, str] | None:
+    result, brush = view.result, selection.get(BRUSH) or {}
+    if "x" in brush and (window := brushed(result, brush["x"], brush["y"])):
+        return window, "Selection"
+    for pick in selection.get(PICK) or ():
+        number = pick.get("cluster")
+        if pick.get("axis") == "features":
+            return result.feature_cluster(view.feature_cut, number), f"Feature cluster {number}"
+        if pick.get("axis") == "samples":
+            return result.sample_cluster(view.cut, number), f"Sample cluster {number}"
+    if found:
+        return result.around(found[0]), f"Around {view.feature_names[found[0]]}"
+    return None
+
+
+def _exports(cutting: Cutting, view: MapView) -> None:
+    cache = session.workspace().cache
+
+    def offer(name: str, file_type: str, content: Callable[[], bytes]) -> None:
+        file_name = name + " chosen by class" * cutting.settings.by_class
+        output.download(content, cutting.study.data, file_name, file_type, f"{name} (.{file_type})")
+
+    def in_full(file_type: str) -> Callable[[], bytes]:
+        return lambda: views.heatmap(cache, cutting, every_name=True).export(file_type)
+
+    with st.container(gap=None):
+        if len(view.result.columns) <= MOST_FEATURES_IN_FULL:
+            for file_type in ("svg", "pdf"):
+                offer("Map with every name", file_type, in_full(file_type))
+        offer("Ordered matrix", "csv", lambda: table_csv(views.ordered_matrix(cache, cutting)))
+        offer("Sample memberships", "csv", lambda: table_csv(views.samples(cache, cutting)))
+        offer("Feature memberships", "csv", lambda: table_csv(views.features(cache, cutting)))
+        offer("Sample tree", "nwk", lambda: views.tree_file(cache, cutting, of_samples=True))
+        offer("Feature tree", "nwk", lambda: views.tree_file(cache, cutting, of_samples=False))

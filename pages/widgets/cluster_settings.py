@@ -1,0 +1,78 @@
+"""The choices that all views of a clustering share."""
+
+import streamlit as st
+
+from core.clustering import AS_PUBLISHED, LINKAGES, ClusterSettings
+from core.clustering.trees import Linkage
+from core.report.findings.clustering import DISTANCE_NAMES
+from core.workspace import Study
+from core.workspace.steps.cluster_views import Cutting
+from core.workspace.steps.clustering import cluster_map
+
+from . import session
+from .background import Background
+from .settings import number
+
+MOST_CLUSTERS, MOST_FEATURES = 30, 60_000
+MARKERS_SHOWN, MARKER_CLUSTERS = 50, 4
+QUICK_SAMPLES, QUICK_FEATURES = 500, 5000
+
+
+def clustered(study: Study) -> Cutting | None:
+    """Asks how to cluster, and does so. None while that is still running."""
+    cutting, jobs = _choices(study), Background("clustering")
+    samples, features = study.data.values.shape
+    if samples > QUICK_SAMPLES or min(features, cutting.settings.features) > QUICK_FEATURES:
+        result = jobs.result("Clustering", cluster_map, study, cutting.settings)
+        jobs.show_progress()
+        return cutting if result else None
+    jobs.stop("Clustering")
+    with st.spinner("Clustering"):
+        cluster_map(session.workspace().cache, study, cutting.settings)
+    return cutting
+
+
+def _choices(study: Study) -> Cutting:
+    classes = study.labels.nunique()
+    most = max(2, min(MOST_CLUSTERS, len(study.labels)))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        by_class = (
+            classes > 1
+            and st.segmented_control(
+                "Choose features by",
+                ["Variance", "Class"],
+                default="Variance",
+                required=True,
+                help="Variance does not look at the classes. Class shows the strongest markers.",
+                **session.remembered("features_by"),
+            )
+            == "Class"
+        )
+        if by_class:
+            count = number("Features", 2, MOST_FEATURES, MARKERS_SHOWN, "markers_shown")
+        else:
+            count = number("Features", 2, MOST_FEATURES, ClusterSettings.features, "features")
+        usual = min(max(2, classes), most)
+        k = number("Clusters", 2, most, usual, session.key(f"k_{study.label}", study))
+        usual = MARKER_CLUSTERS if by_class else Cutting.feature_k
+        feature_k = number("Feature clusters", 2, 200, usual, f"feature_clusters_{usual}")
+        with st.popover("Method"):
+            distance, method = _method()
+    return Cutting(study, ClusterSettings(count, distance, method, by_class), k, feature_k)
+
+
+def _method() -> tuple[str, Linkage]:
+    distance = st.selectbox(
+        "Distance between samples",
+        list(DISTANCE_NAMES),
+        format_func=DISTANCE_NAMES.__getitem__,
+        help="Context rank calls two samples close when they rank the same other samples as near. "
+        "As published, it is single linkage on (1 - r) / 2, which tends to split off outliers.",
+        **session.remembered("distance"),
+    )
+    if distance == AS_PUBLISHED[0]:
+        st.selectbox("Linkage", AS_PUBLISHED[1:], format_func=str.capitalize, disabled=True)
+        return AS_PUBLISHED
+    return distance, st.selectbox(
+        "Linkage", LINKAGES, format_func=str.capitalize, **session.remembered("linkage")
+    )

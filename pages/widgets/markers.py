@@ -1,0 +1,92 @@
+"""The features that differ between classes."""
+
+import streamlit as st
+
+from core.charts.markers import POINT
+from core.report.findings.markers import (
+    marker_caveats,
+    marker_sentence,
+    markers_finding,
+    markers_method,
+)
+from core.workspace import Study
+from core.workspace.steps import markers as steps
+from core.workspace.steps.data import feature_names, prepared, probe_index
+
+from . import needs, output, recording, session
+from .cluster_map import offer_gene_search
+from .quality import warn_of_confounding
+from .text import caveat, finding, literal, method
+
+RATES = (0.01, 0.05, 0.1, 0.25)
+LISTED, SENT = 500, 50
+
+
+def show(study: Study) -> None:
+    needs.classes(study, "leukemia", "colon")
+    data, cache = study.data, session.workspace().cache
+    left, right = st.columns([3, 1])
+    chosen = left.multiselect(
+        "Classes to compare",
+        sorted(study.labels.dropna().unique()),
+        placeholder="All classes",
+        **session.remembered(session.key(f"marker_classes_{study.label}", study)),
+    )
+    fdr = right.selectbox(
+        "False discovery rate",
+        RATES,
+        RATES.index(0.05),
+        format_func="{:.0%}".format,
+        help="The share of the features called different that is expected to be there by chance.",
+        **session.remembered("fdr"),
+    )
+    if len(chosen) == 1:
+        st.info("Choose another class to compare it with.")
+        return
+    classes = tuple(sorted(chosen))
+    with st.spinner("Testing each feature"):
+        found, table = steps.marker_study(cache, study, classes), steps.table(cache, study, classes)
+    names = feature_names(cache, study)
+
+    with recording.section("Markers", study):
+        warn_of_confounding(study)
+        finding(markers_finding(found.markers, fdr))
+        for sentence in marker_caveats(found):
+            caveat(sentence)
+        left, right = st.columns(2, gap="medium")
+        key = f"{study.fingerprint}{classes}"
+        with left:
+            volcano = steps.volcano(cache, study, classes, fdr)
+            clicked = output.figure(
+                volcano, data, "Volcano plot", on_select="rerun", key=f"volcano_{key}"
+            )
+        points = [
+            point["column"] for point in clicked.selection.get(POINT) or () if "column" in point
+        ]
+
+        st.caption("Select a row, or click a point, to plot that feature.")
+        formats = dict.fromkeys(table.columns[2:], "%.3g") | {"p": "%.1e", "FDR": "%.1e"}
+        event = output.table(
+            table[:LISTED],
+            data,
+            "Top markers",
+            height=min(35 * len(table) + 38, 353),
+            column_config={
+                name: st.column_config.NumberColumn(format=f) for name, f in formats.items()
+            },
+            on_select="rerun",
+            selection_mode="single-row",
+            key=f"markers_{key}{points}",  # A new point takes over from the row.
+        )
+        column = int(next(iter([*table.index[event.selection.rows], *points]), table.index[0]))
+        with right:
+            output.figure(steps.marker_plot(cache, study, column), data, "Marker by class")
+            st.markdown(literal(marker_sentence(found, column, names[column])))
+
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if data.mz is None:
+                top = prepared(cache, study).kept[table.index[table["FDR"] <= fdr][:SENT]]
+                genes = probe_index(cache, data).describe(top.tolist())["gene"].tolist()
+                offer_gene_search(f"Top markers of {data.name}", genes)
+            output.download_table(table, data, "Markers", f"All {len(table):,} tested features")
+        method(markers_method(found, names))

@@ -1,0 +1,39 @@
+# Writes limma's results for the cases of tests/test_markers.py. Run it from the repository's root.
+library(limma)
+
+logged <- function(name) {
+  table <- read.delim(sprintf("core/data/%s.tsv.gz", name))
+  log2(as.matrix(table[sapply(table, is.numeric)]))
+}
+
+keep <- function(case, values, class, block = NULL, trend = FALSE) {
+  class <- factor(class)
+  varying <- which(apply(values, 1, function(row) diff(range(row, na.rm = TRUE)) > 0))
+  design <- if (is.null(block)) model.matrix(~class) else model.matrix(~class + factor(block))
+  fit <- eBayes(lmFit(unname(values[varying, ]), design), trend = trend)
+  top <- topTable(fit, 2:nlevels(class), Inf, sort.by = "none", confint = nlevels(class) == 2)
+  columns <- c(difference = "logFC", low = "CI.L", high = "CI.R", statistic = "t", statistic = "F",
+               p = "P.Value", fdr = "adj.P.Val")
+  columns <- columns[columns %in% names(top)]
+  top <- cbind(column = unname(varying) - 1, signif(setNames(top[columns], names(columns)), 10))
+  # Every 50th rank. The prior and the FDR make each row depend on all the others.
+  top <- top[order(top$p)[seq(1, nrow(top), 50)], ]
+  write.table(top, sprintf("tests/reference/limma/%s.tsv", case), sep = "\t", quote = FALSE,
+              row.names = FALSE)
+}
+
+leukemia <- logged("leukemia")[1:2000, ]
+samples <- read.delim("core/data/leukemia_samples.tsv")
+keep("two_classes", leukemia, samples$class)
+keep("three_classes", leukemia, samples$subtype)
+keep("trend", leukemia, samples$class, trend = TRUE)
+
+colon <- logged("colon")
+class <- read.delim("core/data/colon_samples.tsv")$class
+patient <- read.delim("../shared/data/expression/colon/colon_patients.tsv")$patient
+keep("three_a_class", colon[, 1:6], class[1:6])
+keep("paired", colon, class, patient)
+keep("few_pairs", colon, class, c(patient[1:10], rep("shared", 52)))
+keep("gaps", replace(colon, (row(colon) * col(colon)) %% 11 == 3, NA), class, patient)
+averaged <- avearrays(leukemia, paste(samples$class, (0:71) %/% 3))
+keep("replicates", averaged, substr(colnames(averaged), 1, 3))

@@ -1,0 +1,154 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import InputError
+from core.examples import load_example
+from core.expression import find_markers
+from core.readers import read_dataset
+from core.report.findings.markers import marker_caveats, marker_sentence, markers_method
+from core.validation import EACH_SAMPLE
+from core.workspace import Cache, Study
+from core.workspace.steps import markers as steps
+
+LIMMA = Path(__file__).parent / "reference" / "limma"
+
+
+def assert_is_limmas(markers, case):
+    expected = pd.read_csv(LIMMA / f"{case}.tsv", sep="\t", index_col="column")
+    found = markers.table.loc[expected.index, expected.columns]
+    np.testing.assert_allclose(found, expected, rtol=1e-6)
+
+
+@pytest.fixture(scope="module")
+def colon(shared):
+    sheet = pd.read_csv(shared / "expression" / "colon" / "colon_patients.tsv", sep="\t")
+    data = load_example("colon")
+    return data.replace(samples=sheet.set_index("sample").loc[data.samples.index])
+
+
+def found_in(data, **choices):
+    return steps.marker_study(Cache(), Study.of(data).changed(**choices), ())
+
+
+@pytest.mark.parametrize(
+    ("case", "column", "options"),
+    [
+        ("two_classes", "class", {}),
+        ("three_classes", "subtype", {}),
+        ("trend", "class", {"trend": True}),
+        ("replicates", "class", {"patients": np.arange(72) // 3}),
+    ],
+)
+def test_leukemia_gives_limmas_numbers(case, column, options):
+    data = load_example("leukemia")
+    labels = data.labels(column)
+    if case == "replicates":
+        options = {"patients": labels + options["patients"].astype(str)}
+    assert_is_limmas(find_markers(np.log2(data.values[:, :2000]), labels, **options), case)
+
+
+def test_colon_gives_limmas_numbers_with_few_samples_few_pairs_and_gaps(colon):
+    values, labels, patients = np.log2(colon.values), colon.labels("class"), colon.labels("patient")
+    assert_is_limmas(find_markers(values[:6], labels[:6]), "three_a_class")
+    assert_is_limmas(find_markers(values, labels, patients.where(np.arange(62) < 10)), "few_pairs")
+    values[np.outer(np.arange(1, 63), np.arange(1, 2001)) % 11 == 3] = np.nan
+    assert_is_limmas(find_markers(values, labels, patients), "gaps")
+
+
+def test_the_page_blocks_on_the_colon_patients_who_gave_both_classes(colon):
+    found = found_in(colon)
+    assert_is_limmas(found.markers, "paired")
+    assert "blocked on the 22 patients" in markers_method(found, colon.features.index)
+
+
+def test_values_that_are_logged_already_are_not_logged_again(colon):
+    found = found_in(colon.replace(values=np.log2(colon.values)))
+    assert_is_limmas(found.markers, "paired")
+    assert found.scale == "perhaps log2"
+
+
+def test_a_sample_sheet_in_another_order_gives_the_same_markers(colon, tmp_path):
+    pd.DataFrame(colon.values.T, columns=colon.samples.index).add_prefix("g", axis=0).to_csv(
+        tmp_path / "values.csv"
+    )
+    colon.samples.sample(frac=1, random_state=0).to_csv(tmp_path / "sheet.csv")
+    data = read_dataset(tmp_path / "values.csv", samples=tmp_path / "sheet.csv")
+    assert_is_limmas(found_in(data).markers, "paired")
+
+
+@pytest.fixture(scope="module")
+def replicated(make_data):
+    """Twelve patients measured three times each, in classes that do not differ."""
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(12, 500)).repeat(3, axis=0) + rng.normal(0, 0.1, (36, 500))
+    return make_data(values, label=["a"] * 18 + ["b"] * 18, person=np.arange(36) // 3)
+
+
+def test_replicates_make_no_false_markers_with_or_without_a_patient_column(replicated):
+    def false_markers(**choices):
+        return (found_in(replicated, **choices).markers.table["fdr"] < 0.05).sum()
+
+    assert false_markers(group=EACH_SAMPLE) > 50
+    assert false_markers(group="person") == false_markers() == 0
+
+
+def test_guessed_replicates_are_never_averaged(replicated):
+    found = found_in(replicated)
+    firsts = find_markers(replicated.values[::3], replicated.labels("class")[::3])
+    pd.testing.assert_frame_equal(found.markers.table, firsts.table)
+    assert "'s0 + s1 + s2'" in marker_caveats(found)[0]
+
+    partly = replicated.replace(samples=replicated.samples.assign(patient=["p"] * 3 + [None] * 33))
+    assert found_in(partly).markers.samples == 3 + 11
+
+
+def test_three_alike_samples_a_class_are_still_three_patients(replicated):
+    small = replicated.replace(values=replicated.values[15:21], samples=replicated.samples[15:21])
+    found = found_in(small)
+    assert found.markers.classes == {"a": 3, "b": 3}
+    assert "if they are replicates, p is too small" in marker_caveats(found)[0]
+
+
+def test_a_fold_change_is_said_in_words_and_odd_rows_and_samples_are_named(make_data):
+    values = np.random.default_rng(0).lognormal(7, 0.01, (9, 30))
+    values[:4, 0] *= 4
+    values[:, 1], values[:4, 2], values[8] = 500, np.nan, np.nan
+    data = make_data(values, label=["sick"] * 4 + ["well"] * 5)
+    found = found_in(data, group=EACH_SAMPLE)
+    ratio = np.exp(np.log(values[:4, 0]).mean() - np.log(values[4:8, 0]).mean())
+    assert f"X is {ratio:.2f} times as high in sick as in well" in marker_sentence(found, 0, "X")
+    assert marker_caveats(found) == ["Left out for having no signal: 's8'."]
+    said = markers_method(found, data.features.index)
+    assert "constant: 'probe1'" in said
+    assert "lack of values: 'probe2'" in said
+
+
+@given(st.integers(0, 10_000))
+def test_the_order_of_samples_and_a_patients_own_level_change_nothing(seed):
+    rng = np.random.default_rng(seed)
+    values, labels, patients = rng.normal(size=(12, 8)), np.arange(12) % 3, np.arange(12) // 3
+    order = rng.permutation(12)
+    shifted = values + rng.normal(0, 9, (4, 8))[patients]
+    pd.testing.assert_frame_equal(
+        find_markers(shifted[order], labels[order], patients[order]).table.drop(columns="mean"),
+        find_markers(values, labels, patients).table.drop(columns="mean"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "patients", "cause"),
+    [
+        ("aaaaaa", "123456", "two classes"),
+        ("aaabbb", "111222", "too few patients"),
+        ("ababcc", "112234", "two classes at a time"),
+        ("aab", "123", "a row for each"),
+    ],
+)
+def test_a_design_that_cannot_be_tested_is_explained(labels, patients, cause):
+    with pytest.raises(InputError, match=cause):
+        find_markers(np.random.default_rng(0).normal(size=(6, 5)), list(labels), list(patients))
