@@ -162,3 +162,12 @@ def test_awkward_data_gives_a_result_or_a_reason_in_every_view(make_data, view, 
     data = data.replace(samples=data.samples.set_axis(["same id"] * len(labels)))
     app = visit("clustering", data, clustering_view=view)
     assert charts(app) or app.error
+
+
+@pytest.mark.parametrize("view", ["Heat map", "Markers"])
+def test_a_large_table_is_worked_on_as_a_job_with_the_same_result(make_data, monkeypatch, view):
+    data = make_data(NOISE, label=list("ab") * 15)
+    at_once = said(visit("clustering", data, clustering_view=view))
+    for module in ("cluster_settings", "markers"):
+        monkeypatch.setattr(f"pages.widgets.{module}.QUICK_CELLS", 0)
+    assert said(visit("clustering", data, clustering_view=view)) == at_once

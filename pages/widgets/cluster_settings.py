@@ -1,5 +1,8 @@
 """The choices that all views of a clustering share."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import streamlit as st
 
 from core.clustering import AS_PUBLISHED, LINKAGES, ClusterSettings
@@ -15,21 +18,33 @@ from .settings import number
 
 MOST_CLUSTERS, MOST_FEATURES = 30, 60_000
 MARKERS_SHOWN, MARKER_CLUSTERS = 50, 4
-QUICK_SAMPLES, QUICK_FEATURES = 500, 5000
+QUICK_SAMPLES, QUICK_FEATURES, QUICK_CELLS = 500, 5000, 3_000_000
+
+R = TypeVar("R")
 
 
 def clustered(study: Study) -> Cutting | None:
     """Asks how to cluster, and does so. None while that is still running."""
-    cutting, jobs = _choices(study), Background("clustering")
-    samples, features = study.data.values.shape
-    if samples > QUICK_SAMPLES or min(features, cutting.settings.features) > QUICK_FEATURES:
-        result = jobs.result("Clustering", cluster_map, study, cutting.settings)
-        jobs.show_progress()
-        return cutting if result else None
-    jobs.stop("Clustering")
-    with st.spinner("Clustering"):
-        cluster_map(session.workspace().cache, study, cutting.settings)
-    return cutting
+    cutting, (samples, features) = _choices(study), study.data.values.shape
+    is_quick = (
+        samples <= QUICK_SAMPLES
+        and min(features, cutting.settings.features) <= QUICK_FEATURES
+        and samples * features <= QUICK_CELLS
+    )
+    done = now_or_as_job("Clustering", is_quick, cluster_map, study, cutting.settings)
+    return cutting if done else None
+
+
+def now_or_as_job(title: str, is_quick: bool, step: Callable[..., R], *args: object) -> R | None:
+    """Quick work is done at once, since waiting for a job would take longer than the work."""
+    jobs = Background(title)
+    if is_quick:
+        jobs.stop(title)
+        with st.spinner(title):
+            return step(session.workspace().cache, *args)
+    result = jobs.result(title, step, *args)
+    jobs.show_progress()
+    return result
 
 
 def _choices(study: Study) -> Cutting:

@@ -15,6 +15,7 @@ from core.workspace.steps.data import feature_names, prepared, probe_index
 
 from . import needs, output, recording, session
 from .cluster_map import offer_gene_search
+from .cluster_settings import QUICK_CELLS, now_or_as_job
 from .quality import warn_of_confounding
 from .text import caveat, finding, literal, method
 
@@ -44,9 +45,11 @@ def show(study: Study) -> None:
         st.info("Choose another class to compare it with.")
         return
     classes = tuple(sorted(chosen))
-    with st.spinner("Testing each feature"):
-        found, table = steps.marker_study(cache, study, classes), steps.table(cache, study, classes)
-    names = feature_names(cache, study)
+    is_quick = data.values.size <= QUICK_CELLS
+    found = now_or_as_job("Testing each feature", is_quick, steps.marker_study, study, classes)
+    if found is None:
+        return
+    table, names = steps.table(cache, study, classes), feature_names(cache, study)
 
     with recording.section("Markers", study):
         warn_of_confounding(study)

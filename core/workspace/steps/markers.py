@@ -7,6 +7,7 @@ from ...charts.expression import expression_chart
 from ...charts.markers import volcano_chart
 from ...dataset import Integers
 from ...expression import blank_samples, find_markers
+from ...progress import Progress
 from ...report.exports import Figure
 from ...report.findings.markers import MarkerStudy, Scale, marker_table
 from ...validation import EACH_SAMPLE, patient_column
@@ -19,7 +20,9 @@ FEWEST_PATIENTS_AFTER_THINNING = 4
 
 
 @step
-def marker_study(cache: Cache, study: Study, classes: tuple[str, ...]) -> MarkerStudy:
+def marker_study(
+    cache: Cache, study: Study, classes: tuple[str, ...], progress: Progress | None = None
+) -> MarkerStudy:
     ready, ids = prepared(cache, study), study.labels.index
     blank = blank_samples(ready.normalised)
     used = ~blank & (study.labels.isin(classes) if classes else study.labels.notna()).to_numpy()
@@ -43,6 +46,8 @@ def marker_study(cache: Cache, study: Study, classes: tuple[str, ...]) -> Marker
     )
     if thinned:
         samples = samples[samples["known"] == groups["known"].transform("first")]
+    if progress:
+        progress(0.5)
     markers = find_markers(
         ready.normalised[np.ix_(samples.index.to_numpy(int), ready.kept)],
         samples["class"],
