@@ -12,10 +12,11 @@ from pathlib import Path
 
 import numpy as np
 from markerlab.core.examples import load_example
-from markerlab.core.genetic import GeneticSettings, chosen_regions, select_panels
+from markerlab.core.genetic import GeneticSettings, chosen_regions
 from markerlab.core.readers import Spectrum, read_spectra
 from markerlab.core.spectra import PLANTED_PEAKS, PeakFeatures
-from markerlab.core.validation import FoldInput, compare
+from markerlab.core.validation import Design, FoldInput, compare
+from markerlab.core.validation.stability import panels_of_halves
 from threadpoolctl import threadpool_limits
 
 COHORT, REPEATS = 216, 3
@@ -92,8 +93,8 @@ def simulated_cohort():
     scores = ", ".join(f"{name} {score:.3f}" for name, score in result.summary["accuracy"].items())
     print(f"| Simulated cohort, nested validation from raw | {seconds:.2f} | {scores} |")
     table = FoldInput.of(data).data
-    seconds, selection = timed(lambda: select_panels(table, "class", GeneticSettings()))
-    mz = table.mz[chosen_regions(table, selection)["column"]]
+    seconds, panels = timed(lambda: panels_of_halves(table, Design("class"), GeneticSettings()))
+    mz = table.mz[chosen_regions(table, "class", panels)["column"]]
     ranks = sorted(int(np.abs(mz - planted).argmin()) + 1 for planted in PLANTED_PEAKS)
     print(f"| Its frequency table | {seconds:.2f} | planted peaks at ranks {ranks} |")
 

@@ -17,7 +17,6 @@ from core.genetic import (
     SearchSettings,
     chosen_regions,
     operators,
-    select_panels,
 )
 from core.genetic.fitness import Discriminants
 from core.report.findings.spectra import shift_finding
@@ -130,19 +129,17 @@ def test_runs_give_the_same_result_side_by_side_or_watched():
 def test_the_planted_peaks_head_the_frequency_table(output):
     cache, design = Cache(), Design("class")
     study = Study.of(load_example("simulated")).changed(processing=Processing(output=output))
-    selection = select_panels(
-        genetic_steps.training_data(cache, study, design), "class", GeneticSettings()
-    )
-    regions = genetic_steps.regions(cache, study, design, selection)
+    settings = GeneticSettings(runs={"peaks": 10, "grid": 5}[output])
+    regions = genetic_steps.regions(cache, study, design, settings)
     for mz, change in PLANTED_PEAKS.items():
         (rank,) = np.flatnonzero(np.abs(regions["x"] / mz - 1) < 0.002)
-        assert rank < 6
+        assert rank < {"peaks": 5, "grid": 6}[output]
         assert regions["highest_in"][rank] == ("cancer" if change > 0 else "control")
     if output == "grid":
         shifts = {
             mz: shift_finding(
                 spectra_figures.close_up(
-                    cache, study, design, selection, np.abs(regions["x"] - mz).argmin()
+                    cache, study, design, settings, np.abs(regions["x"] - mz).argmin()
                 )[1],
                 "Da",
             )
@@ -158,8 +155,9 @@ def test_regions_give_scikit_learns_auc_and_mark_a_doubly_charged_twin(make_data
     values[:, 0] += 2 * values[:, 2]
     axis = pd.DataFrame({"mz": [2000.5, 3000.5, 4000.0, 6000.0]})
     data = make_data(values, axis, label=np.where(ill, "ill", "well"))
-    regions = chosen_regions(data, select_panels(data, "class", GeneticSettings(runs=2)))
+    regions = chosen_regions(data, "class", np.array([[0, 1, 2], [0, 2, 3]]))
     regions = regions.set_index("column").sort_index()
     assert regions["twin_of"].fillna(0).tolist() == [4000, 0, 0, 0]
+    assert regions["runs"].tolist() == [2, 1, 2, 1]
     assert regions["highest_in"][2] == "well"
     assert regions["auc"][2] == pytest.approx(roc_auc_score(1 - ill, values[:, 2]))

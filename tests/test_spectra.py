@@ -15,7 +15,7 @@ from core.classifiers import IBL
 from core.errors import InputError
 from core.examples import load_example
 from core.genetic import GeneticSettings, SearchSettings
-from core.readers import Spectra, Spectrum, read_dataset
+from core.readers import Spectra, Spectrum, read_dataset, read_spectra
 from core.spectra import (
     FeatureMap,
     PeakFeatures,
@@ -27,7 +27,15 @@ from core.spectra import (
     steps,
     take_steps,
 )
-from core.validation import EACH_SAMPLE, Design, FoldInput, compare, cross_validate, plan_folds
+from core.validation import (
+    EACH_SAMPLE,
+    Design,
+    FoldInput,
+    compare,
+    cross_validate,
+    plan_folds,
+    shuffle_labels,
+)
 from core.workspace import Study
 from core.workspace.cache import Cache
 from core.workspace.steps import data as data_steps
@@ -265,3 +273,11 @@ def test_the_simulated_cohort_follows_its_seed_and_says_what_it_is():
     assert np.array_equal(simulate_cohort(0).values, data.values)
     assert not np.array_equal(simulate_cohort(1).values, data.values)
     assert "simulated" in data.name.lower()
+
+
+def test_shuffled_labels_score_at_chance_on_real_raw_spectra(shared):
+    breast = read_spectra(shared / "spectra/breast_seldi_raw.mat").dataset()
+    source = FoldInput.of(breast.subset(np.flatnonzero(breast.labels("class").isin(["A", "B"]))))
+    plan = plan_folds(source.data, Design("class", folds=4, repeats=1))
+    ga = GeneticSettings(10, 2, SearchSettings(generations=15)).classifier()
+    assert shuffle_labels(source, plan, ga, 6).shuffled.mean() == pytest.approx(0.5, abs=0.06)

@@ -54,7 +54,9 @@ def frequency_chart(
         "axis": alt.Axis(tickMinStep=1),
     }
     encoding: dict[str, Any] = {
-        "color": class_colour(labels).legend(title="Highest in", orient="top", titleOrient="left"),
+        "color": class_colour(labels).legend(
+            title="Highest in", orient="top", titleOrient="left", symbolOpacity=1
+        ),
         "tooltip": ["name:N", "runs:Q", alt.Tooltip("auc:Q", title="AUC alone", format=".2f")],
     }
     if x_title is None:

@@ -76,13 +76,13 @@ def mean_spectra_chart(
         _drawn((axis, mean + lifts[name]), span, BUCKETS).assign(**{"class": name})
         for name, mean in means.items()
     )
-    marked = [float(f"{low + share * (high - low):.2g}") for share in (0.5, 0.9)]
-    marked.append(0.0 if abs(low) < 0.1 * lane else float(f"{low + 0.05 * lane:.2g}"))
-    ticks = {lift + value: f"{value:g}" for lift in lifts.values() for value in marked}
+    step = float(f"{lane / 3:.1g}")
+    marked = (step * np.arange(np.ceil(low / step - 0.2), high / step)).tolist()
+    ticks = {lift + value: f"{value + 0:g}" for lift in lifts.values() for value in marked}
     x = alt.X("x:Q", title=titles[0]).scale(domain=list(span), nice=False)
     y = (
         alt.Y("y:Q", title=titles[1])
-        .scale(domain=[min(low, *marked), low + lane * len(means)], nice=False)
+        .scale(domain=[min([low, *marked]), low + lane * len(means)], nice=False)
         .axis(
             values=list(ticks),
             labelExpr=f"{list(ticks.values())}[indexof({list(ticks)}, datum.value)]",
@@ -136,8 +136,9 @@ def spectra_quality_chart(table: pd.DataFrame, labels: "pd.Series[str]", data_na
     )
     layers = [
         base.mark_circle(size=60, opacity=0.8).encode(color=class_colour(labels, "Class")),
-        base.transform_filter("datum.concern != ''").mark_point(size=220, color=GREY),
     ]
+    if len(flagged := rows[rows["concern"] != ""]):
+        layers.append(base.properties(data=flagged).mark_point(size=220, color=GREY))
     title = heading("Ion current and peaks", f"{data_name}; a ring marks a concern")
     return alt.LayerChart(layer=layers, title=title, height=340)
 

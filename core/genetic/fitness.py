@@ -26,18 +26,20 @@ class Discriminants:
         shifted /= self._spread
         self._standard = np.ascontiguousarray(shifted.T)
         self._means = np.ascontiguousarray(class_means(shifted, codes).T)
-        self._codes = codes
+        self._members = codes == np.arange(codes.max() + 1)[:, None, None]
         self._priors = (np.bincount(codes) / self.samples).astype(np.float32)
 
     def fitness(self, panels: Integers) -> Floats:
         """100 x the training error + 1 - the mean top posterior. Lower is better."""
-        blocks = np.array_split(panels, panels.size * self.samples // BLOCK_CELLS + 1)
-        scores = np.concatenate([self._solve(block)[2] for block in blocks], axis=0)
-        scores -= scores.max(axis=1, keepdims=True)
-        errors = scores[:, self._codes, np.arange(self.samples)] < 0
+        if panels.size * self.samples > BLOCK_CELLS and len(panels) > 1:
+            return np.concatenate([self.fitness(half) for half in np.array_split(panels, 2)])
+        # Classes come first, so that each reduction over them runs along whole rows.
+        scores = np.ascontiguousarray(self._solve(panels)[2].swapaxes(0, 1))
+        scores -= scores.max(axis=0)
+        errors = np.count_nonzero((scores < 0) & self._members, axis=(0, 2))
         # Double precision tells apart panels whose posteriors are all very near 1.
-        odds = np.exp(np.maximum(scores, -80)).sum(axis=1, dtype=np.float64)
-        fitness: Floats = 100 * errors.mean(axis=1) + 1 - (1 / odds).mean(axis=1)
+        odds = np.exp(np.maximum(scores, -80, out=scores)).astype(np.float64).sum(axis=0)
+        fitness: Floats = 1 + (100 * errors - (1 / odds).sum(axis=1)) / self.samples
         return fitness
 
     def rules(self, panels: Integers) -> tuple[Floats, Floats]:
@@ -50,10 +52,12 @@ class Discriminants:
         """Slopes, intercepts, and the training samples' scores (panels x classes x samples)."""
         values, means = self._standard.take(panels, axis=0), self._means.take(panels, axis=0)
         size = panels.shape[1]
-        covariance = values @ values.mT / self.samples - (means * self._priors) @ means.mT
+        covariance = values @ values.mT
+        covariance /= self.samples
+        covariance -= (means * self._priors) @ np.ascontiguousarray(means.mT)
         # With too few samples every panel would separate the classes perfectly, so shrink.
         freedom = self.samples - len(self._priors)
         covariance += np.eye(size, dtype=np.float32) * max(RIDGE, 1 - freedom / (2 * size))
         slopes = np.linalg.solve(covariance, means)
-        intercepts = np.log(self._priors) - (means * slopes).sum(axis=1) / 2
-        return slopes, intercepts, slopes.mT @ values + intercepts[..., None]
+        intercepts = np.log(self._priors) - np.einsum("pkc,pkc->pc", means, slopes) / 2
+        return slopes, intercepts, np.ascontiguousarray(slopes.mT) @ values + intercepts[..., None]

@@ -31,15 +31,11 @@ def gaussian_mutation(parents: Integers, deviation: float, total: int, rng: Gene
 
 def make_distinct(panels: Integers, total: int, rng: Generator) -> Integers:
     """Replaces, in place, each index that a panel holds twice by a random one that it lacks."""
-    ordered = np.sort(panels, axis=1)
-    for row in np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1)):
-        panel = panels[row].tolist()
-        taken, seen = set(panel), set()
-        for place, index in enumerate(panel):
-            if index in seen:
-                while index in taken:
-                    index = int(rng.integers(total))
-                taken.add(index)
-                panels[row, place] = index
-            seen.add(index)
+    rows, size = np.arange(len(panels)), panels.shape[1]
+    while len(rows):
+        # One sort of keys orders the indices, and tells where each came from.
+        indices, places = np.divmod(np.sort(panels[rows] * size + np.arange(size)), size)
+        among, rank = np.nonzero(indices[:, 1:] == indices[:, :-1])
+        panels[rows[among], places[among, rank + 1]] = rng.integers(total, size=len(among))
+        rows = rows[np.unique(among)]
     return panels

@@ -8,7 +8,6 @@ from scipy.stats import rankdata
 from ..dataset import Dataset, Floats, Integers
 from ..estimator import class_means
 from ..spectra import is_profile
-from .selection import Selection
 
 PROTON = 1.00728
 TWIN_TOLERANCE = 0.0015
@@ -16,28 +15,28 @@ TWIN_CORRELATION = 0.6
 _NEIGHBOURING_POINTS = 3
 
 
-def chosen_regions(data: Dataset, selection: Selection) -> pd.DataFrame:
+def chosen_regions(data: Dataset, label: str, panels: Integers) -> pd.DataFrame:
     """A row for each chosen feature or, along a spectrum, each peak. Most often chosen first.
 
     `column` is its highest point and `best` its chosen point with the best `auc`, for the class
-    that it is `highest_in` against the rest. `runs` counts the runs that chose it, and `twin_of`
+    that it is `highest_in` against the rest. `runs` counts the panels that hold it, and `twin_of`
     is the m/z of the peak whose doubly charged ion it is likely to be.
     """
-    codes = pd.Index(selection.classes).get_indexer(pd.Index(data.labels(selection.label)))
+    codes, classes = pd.factorize(data.labels(label), sort=True)
     values, codes = data.values[codes >= 0], codes[codes >= 0]
-    mean, chosen = values.mean(axis=0), selection.columns
+    mean, chosen = values.mean(axis=0), np.unique(panels)
     apex = _apexes(mean, chosen) if is_profile(data) else np.arange(len(mean))
     highest = class_means(values[:, chosen], codes).argmax(axis=0)
     points = pd.DataFrame(
         {
             "column": apex[chosen],
             "best": chosen,
-            "highest_in": np.array(selection.classes)[highest],
+            "highest_in": np.array(classes)[highest],
             "auc": _auc(values[:, chosen], codes[:, None] == highest),
         }
     )
     regions = points.sort_values("auc", ascending=False, kind="stable").drop_duplicates("column")
-    peaks_by_run = [np.unique(apex[evolution.panel]) for evolution in selection.evolutions]
+    peaks_by_run = [np.unique(apex[panel]) for panel in panels]
     regions["runs"] = np.bincount(np.concatenate(peaks_by_run))[regions["column"]]
     regions["twin_of"] = np.nan
     if (mz := data.mz) is not None:

@@ -26,6 +26,8 @@ class Search:
     study: Study
     design: Design
     selection: Selection
+    halves: int
+    """How many runs on halves of the patients were counted."""
     compared: Comparison | None
     """None until the validation is done."""
     method: str
@@ -47,8 +49,8 @@ def show(search: Search) -> None:
 
 
 def _markers(search: Search) -> None:
-    study, runs, cache = search.study, search.selection.settings.runs, session.workspace().cache
-    about = cache, study, search.design, search.selection
+    study, runs, cache = search.study, search.halves, session.workspace().cache
+    about = cache, study, search.design, search.selection.settings
     with recording.section("GA markers", study), st.spinner("Drawing"):
         regions = genetic_steps.regions(*about)
         recording.draft().findings.append(sentence := findings.regions_finding(regions, runs))
@@ -146,6 +148,11 @@ def _freeze(search: Search) -> None:
         f"one file. The model averages {counted(selection.settings.runs, 'run')}, which use "
         f"{len(selection.columns):,} m/z values in all. For fewer, lower the size or the runs."
     )
+    with st.expander("The m/z values"):
+        names = data_steps.feature_names(workspace.cache, study)
+        output.table(
+            pd.DataFrame({"Marker": [names[c] for c in selection.columns]}), study.data, "Model"
+        )
     with (
         st.form("freeze", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),

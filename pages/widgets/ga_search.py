@@ -29,7 +29,7 @@ def show() -> None:
         source = data_steps.for_folds(cache, study)
         plan = accuracy_steps.fold_plan(cache, source, design)
         training = genetic_steps.training_data(cache, study, design)
-        caveats = [*data_caveats(study), *plan.notes]
+        caveats = data_caveats(study)
         if accuracy_steps.looks_preselected(cache, source, design):
             caveats.append(PRESELECTED)
 
@@ -47,13 +47,11 @@ def show() -> None:
         design.seed,
         preview=draw_search,
     )
+    halves = jobs.result("Counting what is chosen", genetic_steps.halves, study, design, settings)
     nested = jobs.result(
         "Running the GA inside each fold", accuracy_steps.predictions, source, design, settings
     )
-    baselines = [
-        jobs.result(f"The {name} baseline", accuracy_steps.predictions, source, design, name)
-        for name in genetic_steps.BASELINES
-    ]
+    baselines = jobs.result("Running the baselines", genetic_steps.baselines, source, design)
     method = [
         data_steps.spectra_method(cache, study),
         findings.replicates_method(source),
@@ -64,7 +62,7 @@ def show() -> None:
     compared = None
     with st.container(), recording.section("GA accuracy", study):
         jobs.show_progress()
-        if nested and all(baselines):
+        if nested and baselines:
             compared = genetic_steps.comparison(cache, source, design, settings)
             text.finding(accuracy_finding(compared).replace(", The GA", ", the GA"))
             recording.draft().methods += filter(None, method)
@@ -73,6 +71,10 @@ def show() -> None:
             )
         for sentence in caveats:
             text.caveat(sentence)
-    if selection:
+        if plan.notes:
+            st.caption(text.literal(" ".join(plan.notes)))
+    if selection and halves is not None:
         paragraph = " ".join(filter(None, method))
-        ga_results.show(ga_results.Search(study, design, selection, compared, paragraph, caveats))
+        ga_results.show(
+            ga_results.Search(study, design, selection, len(halves), compared, paragraph, caveats)
+        )

@@ -100,7 +100,7 @@ def _calls(file: File, study: Study) -> None:
     cache = session.workspace().cache
     with st.spinner("Classifying"):
         calls = genetic_steps.calls(cache, file, study)
-    text.finding(f"{study.data.name}: {findings.calls_finding(calls)} {RESEARCH_ONLY}")
+    text.finding(f"{findings.calls_finding(calls, study.data.name)} {RESEARCH_ONLY}")
     for note in study.data.notes:
         if note.startswith(NOT_READ):
             text.caveat(note)

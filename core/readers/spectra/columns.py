@@ -18,13 +18,14 @@ from .scans import Scan, make_spectrum
 _MASS = words.MASS | words.Heading("(mz|mass)(da|th|u|amu)|centroidmass")
 _INTENSITY = words.Heading("(abs|absolute|rel|relative)?intens(ity|ities)?(au|counts)?|int|height")
 _PLAIN_ROW = re.compile(rb"^-?\d[\d.eE+-]*([\t ,;])-?\d[\d.eE+-]*\r?$", re.MULTILINE)
+_DAMAGED_ROW = re.compile(rb"^\W*\d|[\t,;]-?\d[\d.]*\s*\Z", re.MULTILINE)
 _MOST_COLUMNS = 20
 
 
 def read_plain(source: Source) -> Scan | None:
     """The form that instruments write, read at Arrow's speed. None for anything less tidy."""
     first = _PLAIN_ROW.search(source.data, 0, 4000)
-    if not first or re.search(rb"(?m)^\W*\d", source.data[: first.start()]):
+    if not first or _DAMAGED_ROW.search(source.data, 0, first.start()):
         return None
     with suppress(pa.ArrowInvalid):
         table = csv.read_csv(

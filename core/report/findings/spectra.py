@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.stats import kruskal
 
 from ...genetic import Selection
-from ...panels import NO_CALL, Calls, Panel
+from ...panels import Calls, Panel
 from ...spectra import Cleaned, FeatureMap
 from ...text import counted, series
 from ...validation import FoldInput
@@ -95,15 +95,13 @@ def training_contrast(selection: Selection, held_out: float) -> str:
 
 
 def regions_finding(regions: pd.DataFrame, runs: int) -> str:
-    if runs < 3:
-        return "Single panels differ a lot. It takes more runs to see what they agree on."
-    steady = regions[regions["runs"] >= 0.8 * runs]
+    done = f"Of {runs} runs on random halves of the patients"
+    steady = regions[regions["runs"] >= 0.6 * runs]
     if steady.empty:
-        most = regions["runs"].max()
-        return f"Nothing is chosen by over {most} of the {runs} runs, so no one marker stands out."
+        return f"{done}, at most {regions['runs'].max()} chose the same, so no marker stands out."
     return (
-        f"At least {steady['runs'].min()} of the {runs} runs chose {series(steady['name'], 7)}. "
-        "Runs can agree on noise too, so trust this only as far as the held-out accuracy."
+        f"{done}, {steady['runs'].min()} or more chose {series(steady['name'], 7)}. "
+        "Trust that only as far as the held-out accuracy."
     )
 
 
@@ -146,13 +144,11 @@ def panel_caveats(panel: Panel) -> list[str]:
     return [*([doubt] if no_better else []), *figures.caveats]
 
 
-def calls_finding(calls: Calls) -> str:
+def calls_finding(calls: Calls, data_name: str) -> str:
     patients = calls.patients
-    called = patients[patients["call"] != NO_CALL]
-    parts = [f"{count:,} called {name}" for name, count in called["call"].value_counts().items()]
-    if refused := len(patients) - len(called):
-        parts.append(f"{refused:,} with no call")
-    finding = f"{counted(len(patients), 'patient')}, of whom {series(parts, 8)}."
+    parts = [f"{name} for {count:,}" for name, count in patients["call"].value_counts().items()]
+    who = f"the {counted(len(patients), 'patient')} of {data_name}"
+    finding = f"Among {who}, the panel answers {series(parts, 8)}."
     if seen := int(patients["seen"].sum()):
-        finding += f" The panel was trained on {seen:,} of them, so those calls are no test of it."
+        finding += f" It was trained on {seen:,} of them, so those calls are no test of it."
     return finding

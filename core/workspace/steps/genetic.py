@@ -9,21 +9,30 @@ import pandas as pd
 from ...charts.accuracy import accuracy_chart
 from ...charts.genetic import convergence_chart, frequency_chart, size_chart
 from ...charts.spectra import MZ_TITLE, POSITION_TITLE
-from ...dataset import Dataset
+from ...dataset import Dataset, Integers
 from ...genetic import Evolution, GeneticSettings, Selection, chosen_regions, select_panels
 from ...panels import Calls, Panel, call_patients, freeze_panel, read_panel, write_panel
 from ...progress import Progress
 from ...readers import File
 from ...report.exports import Figure
 from ...spectra import is_profile
-from ...validation import MAJORITY, Comparison, Design, FoldInput, cross_validate
+from ...validation import (
+    MAJORITY,
+    Comparison,
+    Design,
+    FoldInput,
+    HeldOut,
+    cross_validate,
+    make_method,
+)
+from ...validation.stability import panels_of_halves
 from ..cache import Cache, step
 from ..study import Study
 from .accuracy import fold_plan, predictions
 from .data import excluded_blanks, feature_names, for_folds, prepared
 
 GA = "The GA"
-BASELINES = ("SVM", "t-test")
+BASELINES = ("SVM", "t-test", MAJORITY)
 PANEL_SIZES = (1, 2, 3, 5, 10, 20)
 
 
@@ -50,13 +59,34 @@ def panels(
 
 
 @step
+def halves(
+    cache: Cache,
+    study: Study,
+    design: Design,
+    settings: GeneticSettings,
+    *,
+    progress: Progress | None = None,
+) -> Integers:
+    patients = fold_plan(cache, for_folds(cache, study), design).patients
+    return panels_of_halves(
+        training_data(cache, study, design), design, settings, patients, progress
+    )
+
+
+@step
+def baselines(
+    cache: Cache, source: FoldInput, design: Design, *, progress: Progress | None = None
+) -> dict[str, HeldOut]:
+    methods = {name: make_method(name) for name in BASELINES}
+    return cross_validate(source, fold_plan(cache, source, design), methods, progress)
+
+
+@step
 def comparison(
     cache: Cache, source: FoldInput, design: Design, settings: GeneticSettings
 ) -> Comparison:
     """The GA beside its baselines. Their predictions should be at hand, or this is slow."""
-    methods: dict[str, str | GeneticSettings] = {GA: settings}
-    methods |= {name: name for name in (*BASELINES, MAJORITY)}
-    results = {name: predictions(cache, source, design, how) for name, how in methods.items()}
+    results = {GA: predictions(cache, source, design, settings)} | baselines(cache, source, design)
     return Comparison(fold_plan(cache, source, design), results)
 
 
@@ -84,10 +114,11 @@ def axis_title(cache: Cache, study: Study) -> str | None:
 
 
 @step
-def regions(cache: Cache, study: Study, design: Design, selection: Selection) -> pd.DataFrame:
+def regions(cache: Cache, study: Study, design: Design, settings: GeneticSettings) -> pd.DataFrame:
     """`chosen_regions`, with each one's `name` and its place `x` on the axis."""
     data = training_data(cache, study, design)
-    table, names = chosen_regions(data, selection), feature_names(cache, study)
+    table = chosen_regions(data, design.label, halves(cache, study, design, settings))
+    names = feature_names(cache, study)
     axis = prepared(cache, study).kept + 1.0 if data.mz is None else data.mz
     is_unnamed = axis_title(cache, study) == POSITION_TITLE
     return table.assign(
@@ -97,8 +128,11 @@ def regions(cache: Cache, study: Study, design: Design, selection: Selection) ->
 
 
 @step
-def frequencies(cache: Cache, study: Study, design: Design, selection: Selection) -> Figure:
-    table, runs = regions(cache, study, design, selection), selection.settings.runs
+def frequencies(cache: Cache, study: Study, design: Design, settings: GeneticSettings) -> Figure:
+    table, runs = (
+        regions(cache, study, design, settings),
+        len(halves(cache, study, design, settings)),
+    )
     title = axis_title(cache, study)
     return Figure.of(frequency_chart(table, runs, title, study.labels, study.data.name))
 

@@ -15,7 +15,7 @@ from ...charts.spectra import (
     step_chart,
 )
 from ...dataset import Floats, Integers
-from ...genetic import Selection
+from ...genetic import GeneticSettings
 from ...report.exports import Figure
 from ...spectra import Stages, is_profile, take_steps
 from ...spectra.profiles import apexes, class_bands, mean_curves
@@ -134,13 +134,11 @@ def has_curves(cache: Cache, study: Study) -> bool:
 
 
 @step
-def mean_spectra(cache: Cache, study: Study, design: Design, selection: Selection) -> Figure:
+def mean_spectra(cache: Cache, study: Study, design: Design, settings: GeneticSettings) -> Figure:
     axis = _axis(cache, study)
     curves, labels = _curves(cache, study, design, np.arange(len(axis)))
-    table = regions(cache, study, design, selection)
-    chosen = table[2 * table["runs"] >= table["runs"].max()].head(MOST_MARKED)[
-        ["x", "name", "runs"]
-    ]
+    table = regions(cache, study, design, settings)
+    chosen = table[2 * table["runs"] > table["runs"].max()].head(MOST_MARKED)[["x", "name", "runs"]]
     titles = str(axis_title(cache, study)), f"Mean {prepared(cache, study).unit}"
     means = mean_curves(curves, labels)
     return Figure.of(mean_spectra_chart(axis, means, chosen, study.labels, titles, study.data.name))
@@ -148,10 +146,10 @@ def mean_spectra(cache: Cache, study: Study, design: Design, selection: Selectio
 
 @step
 def close_up(
-    cache: Cache, study: Study, design: Design, selection: Selection, rank: int
+    cache: Cache, study: Study, design: Design, settings: GeneticSettings, rank: int
 ) -> tuple[Figure, pd.DataFrame | None]:
     """One region class by class and, on a spectrum, each sample's `class` and top `x`."""
-    region = regions(cache, study, design, selection).iloc[rank]
+    region = regions(cache, study, design, settings).iloc[rank]
     unit, data = prepared(cache, study).unit.capitalize(), training_data(cache, study, design)
     if not has_curves(cache, study):
         values, labels = data.values[:, region["best"]], data.labels(design.label)
