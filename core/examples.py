@@ -40,7 +40,7 @@ EXAMPLES = {
     ),
     "simulated": Example(
         "Simulated spectra",
-        "121 cancer and 95 control spectra of 15,000 points, with six planted markers to find.",
+        "121 cancer and 95 control spectra of 15,000 points, with five planted peaks to find.",
         "Simulated: no real patients",
         None,
     ),

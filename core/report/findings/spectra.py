@@ -82,7 +82,8 @@ def search_method(selection: Selection) -> str:
         f"{counted(len(selection.evolutions[0].panel), 'feature')} for up to "
         f"{counted(search.generations, 'generation')}, with an elite of {search.elite} and "
         f"{search.crossover:.0%} crossover, to minimise the training error of linear discriminant "
-        "analysis. The runs' scores are averaged. The whole search is run again inside each fold."
+        "analysis. The runs' scores are averaged. The whole search is run again inside each fold. "
+        "How often a feature is chosen is counted over further runs on halves of the patients."
     )
 
 
