@@ -119,10 +119,11 @@ def test_runs_give_the_same_result_side_by_side_or_watched():
     values, codes = cohort(1)
     seen = []
     model = GeneticClassifier(runs=3, random_state=5, search=QUICK, watch=seen.append)
-    watched = model.fit(values, codes).panels_
+    with parallel_config("loky", n_jobs=2):
+        watched = model.fit(values, codes).panels_
     assert [(len(runs), len(runs[-1].best)) for runs in (seen[0], seen[-1])] == [(1, 1), (3, 8)]
     with parallel_config("threading", n_jobs=2):
-        assert np.array_equal(model.fit(values, codes).panels_, watched)
+        assert np.array_equal(model.set_params(watch=None).fit(values, codes).panels_, watched)
 
 
 @pytest.mark.parametrize("output", ["peaks", "grid"])

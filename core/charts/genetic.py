@@ -67,7 +67,7 @@ def frequency_chart(
         x = alt.X("x:Q", title=x_title).scale(zero=False, nice=False, padding=12).axis(grid=False)
         y = alt.Y("runs:Q", **count).scale(domain=[0, 1.1 * runs], nice=False)
         base = alt.Chart(rows).encode(x=x, y=y, **encoding)
-        named = alt.Chart(rows.head(MOST_NAMED)).mark_text(dy=-11, color=GREY)
+        named = alt.Chart(_apart(rows)).mark_text(dy=-11, color=GREY)
         layers = [
             base.mark_rule(opacity=0.5).encode(y2=alt.datum(0)),
             base.mark_circle(size=50, opacity=1),
@@ -77,6 +77,13 @@ def frequency_chart(
     return alt.LayerChart(layer=layers, title=title, height=420 if x_title else 480)
 
 
+def _apart(rows: pd.DataFrame) -> pd.DataFrame:
+    """The first few rows, less those whose names would be written over an earlier one's."""
+    places = rows["x"].head(MOST_NAMED).to_numpy()
+    crowded = np.abs(places[:, None] - places) < 0.08 * np.ptp(rows["x"])
+    return rows.head(MOST_NAMED)[~np.tril(crowded, -1).any(axis=1)]
+
+
 def feature_chart(
     values: Floats, labels: "pd.Series[str]", unit: str, name: str, data_name: str
 ) -> Chart:
@@ -84,7 +91,7 @@ def feature_chart(
     rows = pd.DataFrame({"value": values, "class": labels.to_numpy(), "sample": labels.index})
     rows["offset"] = np.arange(len(rows)) * 0.618 % 1
     base = alt.Chart(rows).encode(y=alt.Y("class:N", title=None))
-    x = alt.X("value:Q", title=unit).scale(zero=False)
+    x = alt.X("value:Q", title=unit).scale(zero=False).axis(tickCount=8)
     layers = [
         base.mark_circle(size=45, opacity=0.7).encode(
             x=x,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from joblib import effective_n_jobs
+from joblib import parallel_config
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.utils import check_random_state
@@ -52,10 +52,12 @@ class GeneticClassifier(Classifier):
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         search = self.search or SearchSettings()
         run = partial(evolve, data, self.n_features, search)
-        # A callback cannot follow the runs into other processes.
-        work = _watched(run, self.watch) if self.watch and effective_n_jobs(None) == 1 else run
         seeds = np.random.default_rng(seed).spawn(self.runs)
-        self.evolutions_: list[Evolution] = fan_out(work, seeds, self.progress)
+        if self.watch:  # A callback cannot follow the runs into other processes.
+            with parallel_config("sequential", n_jobs=1):
+                self.evolutions_ = fan_out(_watched(run, self.watch), seeds, self.progress)
+        else:
+            self.evolutions_ = fan_out(run, seeds, self.progress)
         self.panels_ = np.array([evolution.panel for evolution in self.evolutions_])
         self.slopes_, self.intercepts_ = data.rules(self.panels_)
 

@@ -81,9 +81,12 @@ def _caution(margins: Floats, truth: Integers) -> float:
 
     Selection makes a model far surer than it should be. The factor changes no call.
     """
-    scores = np.clip(margins, -1e4, 0)
+    scores, classes = np.clip(margins, -1e4, 0), margins.shape[2]
+    # As in Platt's scaling: a few patients who were all called right do not justify certainty.
+    doubt = classes / (len(truth) + classes)
+    targets = (1 - doubt) * np.eye(classes)[truth] + doubt / classes
 
     def loss(factor: float) -> float:
-        return -float(log_softmax(factor * scores, axis=2)[:, np.arange(len(truth)), truth].mean())
+        return -float((targets * log_softmax(factor * scores, axis=2)).sum())
 
-    return float(min(np.geomspace(1e-3, 1, 61).tolist(), key=loss))
+    return float(min(np.geomspace(1e-4, 1, 81).tolist(), key=loss))

@@ -55,6 +55,9 @@ def list_entries(paths: Sequence[Readable]) -> list[Entry]:
     root = Path(os.path.commonpath([p.parent for p in on_disk])) if on_disk else Path()
     names = iter(path.relative_to(root).as_posix() for path in on_disk)
     entries: list[Entry] = []
+    if all(isinstance(path, File) and "/" in path.name for path in paths):
+        # A browser sends a folder's files in any order, and the folds follow the order.
+        paths = sorted(paths, key=lambda path: _natural(getattr(path, "name", "")))
     for path in paths:
         name = _tidy(path.name) if isinstance(path, File) else next(names)
         members = _members(path, name)

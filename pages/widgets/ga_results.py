@@ -55,7 +55,7 @@ def _markers(search: Search) -> None:
         regions = genetic_steps.regions(*about)
         recording.draft().findings.append(sentence := findings.regions_finding(regions, runs))
         st.write(text.literal(sentence))
-        left, right = st.columns([6, 5], gap="medium")
+        left, right = st.columns(2, gap="medium")
         with left:
             output.figure(genetic_steps.frequencies(*about), study.data, "How often chosen")
         with right:
@@ -92,7 +92,7 @@ def _table(regions: pd.DataFrame, runs: int, study: Study) -> None:
     if regions["twin_of"].notna().any():
         table["2+ ion of"] = regions["twin_of"].round(1)
     columns = {
-        "Runs": st.column_config.ProgressColumn(min_value=0, max_value=runs, format="%d"),
+        "Runs": st.column_config.ProgressColumn(min_value=0, max_value=runs, format="%d", width=90),
         "AUC alone": st.column_config.NumberColumn(
             format="%.2f", help="On the samples that chose it, so somewhat too high."
         ),

@@ -73,7 +73,9 @@ def show() -> None:
             text.caveat(sentence)
         if plan.notes:
             st.caption(text.literal(" ".join(plan.notes)))
-    if selection and halves is not None:
+    if selection and halves is None:
+        draw_search(selection.evolutions[::-1])
+    elif selection and halves is not None:
         paragraph = " ".join(filter(None, method))
         ga_results.show(
             ga_results.Search(study, design, selection, len(halves), compared, paragraph, caveats)

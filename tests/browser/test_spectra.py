@@ -15,6 +15,7 @@ def test_raw_seldi_spectra_from_upload_to_a_frozen_panel_and_its_calls(visit, sh
 
     user.go("GA spectra")
     user.sees("Running the GA inside each fold")
+    user.sees("Best panel")
     user.page.get_by_text("Settings").click()
     runs = user.page.locator('input[aria-label="Runs"]')
     runs.fill("1")

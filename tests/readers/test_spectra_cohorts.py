@@ -50,6 +50,8 @@ def test_every_packing_gives_the_same_spectra_classes_and_patients(folder):
         found = spectra.samples.loc[list(FILES), ["class", "patient"]]
         pd.testing.assert_frame_equal(found, COHORT.samples, check_names=False)
         assert read_dataset(*paths).values.shape == (12, 600)
+    backwards = read_spectra(*(File(path, data) for path, data in reversed(FILES.items())))
+    assert list(backwards.samples.index) == list(read_spectra(folder).samples.index)
 
 
 @pytest.mark.parametrize(

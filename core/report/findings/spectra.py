@@ -99,7 +99,11 @@ def regions_finding(regions: pd.DataFrame, runs: int) -> str:
     done = f"Of {runs} runs on random halves of the patients"
     steady = regions[regions["runs"] >= 0.6 * runs]
     if steady.empty:
-        return f"{done}, at most {regions['runs'].max()} chose the same, so no marker stands out."
+        top = series(f"{row['runs']} chose {row['name']}" for _, row in regions.head(3).iterrows())
+        return (
+            f"{done}, {top}. Nothing is chosen steadily: many markers can stand in for each "
+            "other or, if the accuracy is near chance, none is real."
+        )
     return (
         f"{done}, {steady['runs'].min()} or more chose {series(steady['name'], 7)}. "
         "Trust that only as far as the held-out accuracy."
