@@ -81,7 +81,7 @@ def _apart(rows: pd.DataFrame) -> pd.DataFrame:
     """The first few rows, less those whose names would be written over an earlier one's."""
     places = rows["x"].head(MOST_NAMED).to_numpy()
     crowded = np.abs(places[:, None] - places) < 0.08 * np.ptp(rows["x"])
-    return rows.head(MOST_NAMED)[~np.tril(crowded, -1).any(axis=1)]
+    return rows.take(np.flatnonzero(~np.tril(crowded, -1).any(axis=1)))
 
 
 def feature_chart(
