@@ -1,8 +1,9 @@
-"""Human genes by any of their names, and the probes that measure them."""
+"""Genes by any of their names, and the probes that measure them."""
 
 from ..readers.dictionaries import Gene
 from .annotation import Probe, annotate
-from .dictionary import GeneDictionary, NameKind
+from .dictionary import GeneDictionary
+from .names import NameKind
 from .search import MEASURES, ProbeIndex, SearchResult
 
 __all__ = [

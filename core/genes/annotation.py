@@ -9,7 +9,8 @@ import pandas as pd
 
 from ..dataset import DESCRIPTION, SYMBOL
 from ..readers.dictionaries import Gene
-from .dictionary import GeneDictionary, NameKind, bundled_rows
+from .dictionary import GeneDictionary, bundled_rows
+from .names import NameKind
 
 # Ids such as C1, F2 or P3 name genes by accident. Real gene ids nearly all do.
 SHARE_OF_IDS_THAT_NAME_GENES = 0.5

@@ -4,48 +4,29 @@ import csv
 import gzip
 import re
 from collections.abc import Iterable
-from enum import IntEnum
+from dataclasses import replace
 from functools import cache
 
 from ..data import FOLDER
+from ..errors import InputError
 from ..readers.dictionaries import Gene
 from ..text import filter_symbols, words
+from .names import Entry, NameKind, NameTable, names_of
 
 _ENSEMBL_VERSION = re.compile(r"(?<=^ensg\d{11})\.\d+$")
 
 
-class NameKind(IntEnum):
-    """How a name belongs to a gene, strongest first."""
-
-    OFFICIAL_SYMBOL = 0
-    FORMER_SYMBOL = 1
-    FULL_NAME = 2
-    ALIAS = 3
-    DATABASE_ID = 4
-
-    @property
-    def phrase(self) -> str:
-        article = ("the", "a", "the", "an", "a")[self]
-        return f"{article} {self.name.replace('_', ' ').lower()}"
-
-
 class GeneDictionary:
-    """Genes by name. Case never matters, and separators matter only to tell two names apart."""
+    """Genes by name. Case and separators matter only to tell two names apart."""
 
     def __init__(self, genes: Iterable[Gene]) -> None:
-        best_known_first = sorted(genes, key=lambda gene: -gene.pubmed_links)
-        self._by_entrez = {gene.entrez_id: gene for gene in best_known_first}
-        self._by_name: dict[str, list[tuple[str, NameKind, Gene]]] = {}
-        for gene in best_known_first:
-            for kind, names in (
-                (NameKind.OFFICIAL_SYMBOL, (gene.symbol,)),
-                (NameKind.FORMER_SYMBOL, gene.former_symbols),
-                (NameKind.FULL_NAME, (gene.name,)),
-                (NameKind.ALIAS, gene.aliases),
-                (NameKind.DATABASE_ID, gene.database_ids),
-            ):
-                for name in filter(None, names):
-                    self._by_name.setdefault(_key(name), []).append((name, kind, gene))
+        self.genes = sorted(genes, key=lambda gene: -gene.pubmed_links)
+        self._by_entrez: dict[str, int] = {}
+        self._by_name = NameTable()
+        for number in reversed(range(len(self.genes))):
+            self._by_entrez[self.genes[number].entrez_id] = number
+            for name, kind in names_of(self.genes[number]):
+                self._by_name.add(_key(name), number, name, kind)
 
     @staticmethod
     @cache
@@ -64,27 +45,90 @@ class GeneDictionary:
             for row in bundled_rows("human_genes.tsv.gz")
         )
 
+    def extended(self, entries: Iterable[Gene]) -> "GeneDictionary":
+        """With more entries. One for a gene that is already here only adds names to it."""
+        genes = list(self.genes)
+        places: dict[tuple[str, str], int] = {}
+        for place, gene in enumerate(genes):
+            for identity in _identities(gene):
+                places.setdefault(identity, place)
+        for entry in entries:
+            known = (places[identity] for identity in _identities(entry) if identity in places)
+            place = next((p for p in known if _may_be_one(genes[p], entry)), len(genes))
+            if place == len(genes):
+                genes.append(entry)
+            else:
+                genes[place] = _with_names(genes[place], entry)
+            for identity in _identities(entry):
+                places.setdefault(identity, place)
+        return GeneDictionary(genes)
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly, with the lexicon that a literature search builds from it."""
+        return 600 * len(self._by_name)
+
     def lookup(self, text: str) -> list[Gene]:
         """The genes that `text` names, best first: an official symbol beats an alias."""
         return list(self.matches(text))
 
     def matches(self, text: str) -> dict[Gene, NameKind]:
         """`lookup`, with the way in which `text` names each gene."""
-        typed = _ENSEMBL_VERSION.sub("", filter_symbols(text).strip().casefold())
+        written = filter_symbols(text).strip()
+        typed = _ENSEMBL_VERSION.sub("", written.casefold())
+
+        def rank(entry: Entry) -> tuple[int, bool, bool]:
+            gene, name, kind = self.genes[entry.gene], entry.synonym, entry.kind
+            # Capitals tell species apart: Cst3 is the mouse's gene, and CST3 or cst3 the human's.
+            is_meant = not gene.is_human and name == written == written.capitalize()
+            return kind, name.casefold() != typed, not is_meant
+
         found: dict[Gene, NameKind] = {}
-        entries = self._by_name.get(_key(typed), [])
-        for _, kind, gene in sorted(entries, key=lambda e: (e[1], e[0].casefold() != typed)):
-            found.setdefault(gene, kind)
+        for number, _, kind in sorted(self._by_name.get(_key(typed)), key=rank):
+            found.setdefault(self.genes[number], kind)
         return found
 
+    def number_of(self, gene: Gene) -> int:
+        """Its place in `genes`."""
+        for number, _, _ in self._by_name.get(_key(gene.symbol)):
+            if self.genes[number] == gene:
+                return number
+        raise InputError(f"{gene.label} is from another dictionary. Look it up in this one.")
+
     def by_entrez_id(self, entrez_id: str) -> Gene | None:
-        return self._by_entrez.get(entrez_id)
+        return self.genes[self._by_entrez[entrez_id]] if entrez_id in self._by_entrez else None
 
 
 def bundled_rows(file_name: str) -> Iterable[dict[str, str]]:
     """A bundled table's rows as plain text: `NA` and `NaN` are real aliases."""
     with gzip.open(FOLDER / file_name, "rt", encoding="utf-8", newline="") as lines:
         yield from csv.DictReader(lines, delimiter="\t")
+
+
+def _identities(gene: Gene) -> list[tuple[str, str]]:
+    """What marks a gene within its species, surest first: symbols change hands, ids do not."""
+    return [
+        (gene.species, mark) for mark in (gene.entrez_id, *gene.database_ids, gene.symbol) if mark
+    ]
+
+
+def _may_be_one(gene: Gene, entry: Gene) -> bool:
+    return not (gene.entrez_id and entry.entrez_id) or gene.entrez_id == entry.entrez_id
+
+
+def _with_names(gene: Gene, entry: Gene) -> Gene:
+    known = {name.casefold() for name in (*gene.synonyms, *gene.database_ids)}
+
+    def new(*names: str) -> tuple[str, ...]:
+        return tuple(name for name in dict.fromkeys(names) if name and name.casefold() not in known)
+
+    return replace(
+        gene,
+        former_symbols=gene.former_symbols + new(*entry.former_symbols),
+        aliases=gene.aliases + new(entry.symbol, *entry.aliases),
+        other_names=gene.other_names + new(entry.name, *entry.other_names),
+        database_ids=gene.database_ids + new(*entry.database_ids),
+    )
 
 
 def _key(name: str) -> str:

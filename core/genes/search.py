@@ -1,6 +1,7 @@
 """Ranking a data set's probes for a keyword."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +14,8 @@ from ..dataset import Dataset, Floats
 from ..errors import InputError
 from ..readers.dictionaries import Gene
 from .annotation import annotate
-from .dictionary import GeneDictionary, NameKind
+from .dictionary import GeneDictionary
+from .names import NameKind
 from .similarity import ContextSimilarity
 
 MEASURES = ("cosine", "jaro")
@@ -96,6 +98,10 @@ class ProbeIndex:
         best = list(matches)[:limit]
         hits = self.describe(best).assign(match=[matches[c] for c in best], similarity=scores[best])
         return SearchResult(keyword, genes, hits)
+
+    def of_genes(self, genes: Iterable[Gene]) -> pd.DataFrame:
+        """`describe` for the probes that measure some genes."""
+        return self.describe([c for gene in genes for c in self._columns_of.get(gene.symbol, [])])
 
     def describe(self, columns: list[int]) -> pd.DataFrame:
         """What is known of some columns of the data."""

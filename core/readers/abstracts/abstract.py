@@ -42,7 +42,7 @@ class Abstract:
     @property
     def passage(self) -> str:
         """The title and the text, as they are searched. Offsets refer to this."""
-        return f"{self.title}\n{self.text}"
+        return f"{self.title}\n\n{self.text}"
 
     @property
     def url(self) -> str | None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from ...genes import Probe, SearchResult
+import pandas as pd
+
+from ...genes import Gene, NameKind, Probe, SearchResult
 from ...text import series
 
 
@@ -26,9 +28,9 @@ def search_finding(result: SearchResult) -> str:
             return f"Nothing in this data resembles “{result.keyword}”."
         return f"The nearest match to “{result.keyword}” is probe {hits['probe'].iloc[0]}."
 
-    (gene, kind), *others = result.genes.items()
+    gene, *others = result.genes
     probes = hits.loc[hits["gene"] == gene.symbol, "probe"]
-    sentences = [f"“{result.keyword}” is {kind.phrase} of {gene.symbol} ({gene.name})."]
+    sentences = [name_finding(result.keyword, result.genes)]
     if probes.empty:
         sentences.append(f"No probe here is known to measure {gene.symbol}.")
     else:
@@ -36,5 +38,17 @@ def search_finding(result: SearchResult) -> str:
         lead = "Going by the descriptions, it" if guessed else "It"
         sentences.append(f"{lead} is measured by {series(probes)}.")
     if others:
-        sentences.append(f"The name is also used for {series(g.symbol for g, _ in others)}.")
+        sentences.append(f"The name is also used for {series(g.label for g in others)}.")
     return " ".join(sentences)
+
+
+def list_finding(genes: Sequence[Gene], hits: pd.DataFrame) -> str:
+    measured = set(hits["gene"])
+    missing = [gene.label for gene in genes if gene.symbol not in measured]
+    finding = f"This data measures {len(genes) - len(missing):,} of the {len(genes):,} genes."
+    return f"{finding} No probe is known for {series(missing)}." if missing else finding
+
+
+def name_finding(written: str, genes: dict[Gene, NameKind]) -> str:
+    gene, kind = next(iter(genes.items()))
+    return f"“{written}” is {kind.phrase} of {gene.label}{f' ({gene.name})' if gene.name else ''}."

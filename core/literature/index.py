@@ -1,0 +1,94 @@
+"""Searching abstracts by gene, under any of its names."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..dataset import Integers
+from ..errors import InputError
+from ..genes import GeneDictionary
+from ..progress import Progress
+from ..readers.abstracts import Abstract, Abstracts
+from ..tagging import Tagger
+from .corpus import Corpus
+from .hits import Hit, explain
+from .published import NamePairs
+from .query import Query, read_query
+from .ranking import RETRACTED, SearchSettings, gene_scores, matches_of, narrowing_scores
+
+_DEFAULTS = SearchSettings()
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """`matching` numbers every abstract that matches, best first. `hits` are the first of them."""
+
+    query: Query
+    settings: SearchSettings
+    searched: int
+    matching: Integers
+    hits: list[Hit]
+
+    @property
+    def shown(self) -> list[int]:
+        return list(self.matching[: len(self.hits)].tolist())
+
+
+class Index:
+    """Tags the abstracts once, and links their names to the dictionary's genes."""
+
+    def __init__(
+        self,
+        abstracts: Iterable[Abstract],
+        dictionary: GeneDictionary | None = None,
+        tagger: Tagger | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        items = abstracts if isinstance(abstracts, Abstracts) else tuple(abstracts)
+        if not all(isinstance(item, Abstract) for item in items):
+            raise InputError("An index is made of abstracts. Read them with read_abstracts.")
+        dictionary = dictionary or GeneDictionary.default()
+        self.corpus = Corpus(items, dictionary, tagger or Tagger.default(), progress)
+        self._standing = np.array([RETRACTED if item.retracted else 1 for item in items], float)
+
+    @property
+    def nbytes(self) -> int:
+        return self.corpus.nbytes + sum(len(item.text) + 500 for item in self.corpus.abstracts)
+
+    def search(
+        self, query: str | Query, k: int = 10, settings: SearchSettings = _DEFAULTS
+    ) -> list[Hit]:
+        """The best `k` abstracts for a gene or a list of genes. Other words narrow the search."""
+        return self.results(query, k, settings).hits
+
+    def results(
+        self, query: str | Query, k: int = 10, settings: SearchSettings = _DEFAULTS
+    ) -> Results:
+        if k < 1:
+            raise InputError(f"Ask for at least one abstract, not {k}.")
+        corpus = self.corpus
+        if isinstance(query, str):
+            query = read_query(query, corpus.dictionary)
+        found = [
+            self._pairs.matches(gene, query.without, settings.threshold)
+            if settings.ranking == "published"
+            else matches_of(corpus, gene, query.without, settings.threshold)
+            for gene in query.genes
+        ]
+        scores = gene_scores(corpus, found, settings.ranking)
+        if query.narrowing:
+            fit = narrowing_scores(corpus, query)
+            scores = np.where(fit > 0, scores * (1 + fit) / 2, 0) if found else fit
+        matching = np.flatnonzero(scores)
+        scores = scores[matching] * self._standing[matching]
+        order = np.argsort(-scores, kind="stable")
+        best = zip(matching[order[:k]].tolist(), scores[order[:k]].tolist(), strict=True)
+        found = [matches for matches in found if len(matches.links)]
+        hits = [explain(corpus, query, found, number, score) for number, score in best]
+        return Results(query, settings, len(corpus), matching[order], hits)
+
+    @cached_property
+    def _pairs(self) -> NamePairs:
+        return NamePairs(self.corpus)

@@ -1,0 +1,101 @@
+"""Scoring abstracts for a query."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..dataset import Floats
+from ..errors import InputError
+from ..genes import Gene
+from .corpus import Corpus, Rows
+from .linking import UNTAGGED
+from .query import Query
+from .synonyms import spellings
+from .tokens import Tokeniser
+
+RANKINGS = ("evidence", "published")
+WEAKEST_EVIDENCE = 0.03
+RETRACTED = 0.5
+_HALF_AMOUNT = 0.5
+_LEAST_GENE_WEIGHT = 0.1
+_SATURATION, _LENGTH_EFFECT = 1.2, 0.75
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    """A record is positive from `threshold`. Genes whose entropy weight is below
+    `entropy_weight` are too widespread to be listed or clustered beside those searched for.
+    """
+
+    threshold: float = 0.5
+    entropy_weight: float = 0.0
+    ranking: str = "evidence"
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.threshold <= 1 and 0 <= self.entropy_weight <= 1):
+            raise InputError("The threshold and the entropy weight must be from 0 to 1.")
+        if self.ranking not in RANKINGS:
+            raise InputError(f"There is no ranking '{self.ranking}'. Use: {', '.join(RANKINGS)}.")
+
+
+class Matches(NamedTuple):
+    """The names that count for one gene, and how likely each is to mean it."""
+
+    gene: Gene
+    links: Rows
+    evidence: Floats
+
+
+def matches_of(corpus: Corpus, gene: Gene, without: frozenset[str], threshold: float) -> Matches:
+    links = corpus.links(gene)
+    if without:
+        names = {name for group in spellings(gene) if without.intersection(group) for name in group}
+        unticked = [n for n in np.unique(links["synonym"]) if corpus.synonyms[n] in names]
+        links = links[~np.isin(links["synonym"], unticked)]
+    chances = links["probability"].astype(float)
+    evidence = np.where(chances >= threshold, chances, chances.clip(max=UNTAGGED)) * links["share"]
+    counts = evidence >= WEAKEST_EVIDENCE
+    return Matches(gene, links[counts], evidence[counts])
+
+
+def gene_scores(corpus: Corpus, found: list[Matches], ranking: str) -> Floats:
+    """The surest name x how much is said x the fit of the species, or as published the best
+    pair's score. Of several genes, a widespread one counts for less.
+    """
+    scores = np.zeros(len(corpus))
+    for gene, links, evidence in found:
+        abstracts, starts = np.unique(links["abstract"], return_index=True)
+        score = np.maximum.reduceat(evidence, starts)
+        if ranking == "evidence":
+            in_title = links["start"] < corpus.title_lengths[links["abstract"]]
+            amount = np.add.reduceat(evidence * (1 + in_title), starts)
+            score *= (
+                amount / (amount + _HALF_AMOUNT) * corpus.species_share(gene.species)[abstracts]
+            )
+        if len(found) > 1:
+            weight = corpus.entropy_weights[corpus.dictionary.number_of(gene)]
+            score *= max(weight, _LEAST_GENE_WEIGHT)
+        scores[abstracts] += score
+    return scores
+
+
+def narrowing_scores(corpus: Corpus, query: Query) -> Floats:
+    """BM25 of the words and diseases, from 0 to 1, and 0 for an abstract that lacks any."""
+    tokeniser = Tokeniser()
+    keys = dict.fromkeys(tokeniser.keys_of(" ".join(query.words)))
+    terms = [corpus.occurrences([key]) for key in keys]
+    for disease in query.diseases:
+        named = corpus.disease_names[corpus.is_kind_of(disease)[corpus.disease_names["disease"]]]
+        terms.append(np.bincount(named["abstract"], minlength=len(corpus)).astype(float))
+    complete = np.flatnonzero(np.all(terms, axis=0))
+    scores = np.zeros(len(corpus))
+    if len(complete):
+        length = corpus.lengths[complete] / corpus.lengths.mean()
+        damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length)
+        scores[complete] = np.average(
+            [term[complete] / (term[complete] + damping) for term in terms],
+            axis=0,
+            weights=[np.log((len(corpus) + 1) / (np.count_nonzero(term) + 0.5)) for term in terms],
+        )
+    return scores

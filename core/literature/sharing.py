@@ -1,0 +1,74 @@
+"""Dividing a name among the genes that bear it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..genes import Gene, NameKind
+from ..genes.names import Entry
+from .tokens import Tokeniser
+
+_CLAIM = {
+    NameKind.OFFICIAL_SYMBOL: 1.0,
+    NameKind.FULL_NAME: 1.0,
+    NameKind.FORMER_SYMBOL: 0.3,
+    NameKind.ALIAS: 0.2,
+}
+_PAPERS_OF_ANY_GENE = 20
+_SECOND_NAME = 30
+_FULL_NAME_IN_TEXT = 10
+_MISSPELT = 1 / 30
+_OTHER_MEANING, _OTHER_MEANING_OF_INITIALS = 5, 50
+_INITIALS = re.compile(r".{,3}|[A-Z]{4}")
+
+
+class Link(NamedTuple):
+    """`share` is how likely the name means this gene, rather than anything else."""
+
+    gene: int
+    synonym: str
+    share: float
+
+
+class Claims:
+    """A gene's claim to a name grows with its papers, and with other signs of it in the text."""
+
+    def __init__(self, genes: Sequence[Gene], tokeniser: Tokeniser) -> None:
+        self._genes, self._tokeniser = genes, tokeniser
+        self._name_words: dict[int, frozenset[str]] = {}
+
+    def links(
+        self, written: str, entries: Sequence[Entry], used: dict[int, set[str]], words: set[str]
+    ) -> list[Link]:
+        """Best first. `used` has the synonyms by which the text may name each gene, and `words`
+        its keys. Genes compete only within a species.
+        """
+        own = {entry.synonym for entry in entries}
+        claims: dict[int, tuple[float, str]] = {}
+        for gene, synonym, kind in entries:
+            claim = _CLAIM[kind] * (self._genes[gene].pubmed_links + _PAPERS_OF_ANY_GENE)
+            claim *= 1 + _FULL_NAME_IN_TEXT * self.likeness(gene, words) ** 2
+            if used.get(gene, own) - own:
+                claim *= _SECOND_NAME
+            if len(synonym) < 4 and written.upper() != synonym.upper():
+                claim *= _MISSPELT
+            if claim > claims.get(gene, (0, ""))[0]:
+                claims[gene] = claim, synonym
+        other = _OTHER_MEANING_OF_INITIALS if _INITIALS.fullmatch(written) else _OTHER_MEANING
+        totals: dict[str, float] = defaultdict(lambda: other)
+        for gene, (claim, _) in claims.items():
+            totals[self._genes[gene].species] += claim
+        links = (
+            Link(gene, synonym, claim / totals[self._genes[gene].species])
+            for gene, (claim, synonym) in claims.items()
+        )
+        return sorted(links, key=lambda link: -link.share)
+
+    def likeness(self, gene: int, words: set[str]) -> float:
+        """The share of the words in a gene's full name that are among `words`."""
+        if gene not in self._name_words:
+            keys = self._tokeniser.keys_of(self._genes[gene].name)
+            self._name_words[gene] = frozenset(key for key in keys if len(key) > 3)
+        own = self._name_words[gene]
+        return len(own & words) / len(own) if own else 0

@@ -1,0 +1,72 @@
+"""Searching abstracts, and tagging a text."""
+
+import pandas as pd
+
+from ...charts.literature import co_mention_chart
+from ...literature import Index, Query, Results, SearchSettings, read_query
+from ...literature.comentions import CoMentions, co_mentions
+from ...literature.records import sentence_records, top_diseases
+from ...literature.tagged_text import TaggedText, tag_text
+from ...progress import Progress, portion
+from ...report.exports import Figure
+from ..cache import Cache, step
+from .literature_sources import LiteratureSources, abstracts, dictionary, tagger
+
+
+@step
+def index(cache: Cache, sources: LiteratureSources, progress: Progress | None = None) -> Index:
+    found = abstracts(sources, portion(progress, 0, 20))
+
+    def after_reading(share: float) -> None:
+        if progress:
+            progress(0.05 + 0.95 * share)
+
+    return Index(found, dictionary(cache, sources), tagger(cache, sources), after_reading)
+
+
+@step
+def query(cache: Cache, sources: LiteratureSources, text: str) -> Query:
+    return read_query(text, dictionary(cache, sources))
+
+
+@step
+def results(
+    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: SearchSettings
+) -> Results:
+    return index(cache, sources).results(asked, k, settings)
+
+
+@step
+def records(
+    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: SearchSettings
+) -> pd.DataFrame:
+    shown = results(cache, sources, asked, k, settings).shown
+    return sentence_records(index(cache, sources).corpus, shown, settings)
+
+
+@step
+def diseases(
+    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: SearchSettings
+) -> pd.DataFrame:
+    matching = results(cache, sources, asked, k, settings).matching
+    return top_diseases(index(cache, sources).corpus, matching.tolist(), k)
+
+
+@step
+def clusters(
+    cache: Cache, sources: LiteratureSources, asked: Query, settings: SearchSettings
+) -> CoMentions | None:
+    return co_mentions(index(cache, sources).corpus, results(cache, sources, asked, 1, settings))
+
+
+@step
+def dendrogram(
+    cache: Cache, sources: LiteratureSources, asked: Query, settings: SearchSettings, subtitle: str
+) -> Figure | None:
+    found = clusters(cache, sources, asked, settings)
+    return Figure.of(co_mention_chart(found, subtitle)) if found else None
+
+
+@step
+def tagged(cache: Cache, sources: LiteratureSources, text: str, threshold: float) -> TaggedText:
+    return tag_text(text, dictionary(cache, sources), tagger(cache, sources), threshold)

@@ -1,0 +1,186 @@
+"""The abstracts, dictionaries and tagger on a user's shelves."""
+
+import gzip
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import chain, count
+from typing import ClassVar
+
+from ...errors import InputError
+from ...genes import GeneDictionary
+from ...literature.examples import example_passages
+from ...literature.pubmed import MOST_RECORDS, fetch_pubmed, search_pubmed
+from ...progress import Progress
+from ...readers import File
+from ...readers.abstracts import Abstracts, json_lines, read_abstracts
+from ...readers.dictionaries import read_dictionary
+from ...tagging import Tagger
+from ...text import counted, series
+from ..cache import Cache, step
+from ..workspace import Workspace
+
+ABSTRACTS, DICTIONARIES, TAGGERS = "abstracts", "dictionaries", "taggers"
+_THIS_PROCESS = secrets.token_hex(8)
+
+
+@dataclass(frozen=True)
+class LiteratureFile:
+    """A file that has been read once without fault. Abstracts are kept as JSON Lines.
+
+    `to_fetch` holds the PMIDs of records that lack their abstract.
+    """
+
+    file: File
+    fingerprint: str
+    summary: str
+    to_fetch: tuple[str, ...] = ()
+
+    cached_by_fingerprint: ClassVar[bool] = True
+
+    @staticmethod
+    def of(file: File, summary: str, to_fetch: tuple[str, ...] = ()) -> "LiteratureFile":
+        return LiteratureFile(file, sha256(file.data).hexdigest(), summary, to_fetch)
+
+
+@dataclass(frozen=True)
+class LiteratureSources:
+    """What a search uses. Where a shelf gives nothing, what is bundled stands in."""
+
+    abstracts: tuple[LiteratureFile, ...] = ()
+    dictionaries: tuple[LiteratureFile, ...] = ()
+    taggers: tuple[LiteratureFile, ...] = ()
+
+    cached_by_fingerprint: ClassVar[bool] = True
+
+    @staticmethod
+    def of(workspace: Workspace, abstracts: Sequence[str] = ()) -> "LiteratureSources":
+        shelved = workspace.shelf(ABSTRACTS)
+        return LiteratureSources(
+            tuple(shelved[name] for name in abstracts if name in shelved),
+            tuple(workspace.shelf(DICTIONARIES).values()),
+            tuple(workspace.shelf(TAGGERS).values()),
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        shelves = (self.abstracts, self.dictionaries, self.taggers)
+        digests = [[item.fingerprint for item in shelf] for shelf in shelves]
+        return sha256(repr(digests).encode()).hexdigest()
+
+    @property
+    def names_only(self) -> "LiteratureSources":
+        return LiteratureSources(dictionaries=self.dictionaries)
+
+
+def shelve_abstracts(
+    workspace: Workspace, files: Sequence[File], progress: Progress | None = None
+) -> str:
+    """Reads files into one collection, and returns its name. If reading fails, nothing changes."""
+    found = read_abstracts(*files, progress=progress)
+    bare = [abstract.pmid for abstract in found if abstract.pmid and not abstract.text]
+    return shelve_new(
+        workspace, ABSTRACTS, _packed(series((f.name for f in files), 3), found, bare)
+    )
+
+
+def shelve_dictionary(workspace: Workspace, file: File) -> str:
+    genes = read_dictionary(file)
+    species = series(dict.fromkeys(gene.species for gene in genes), 3)
+    summary = f"{counted(len(genes), 'gene')} of {species}."
+    return shelve_new(workspace, DICTIONARIES, LiteratureFile.of(file, summary))
+
+
+def shelve_tagger(workspace: Workspace, file: File) -> None:
+    """In the place of the one before."""
+    item = LiteratureFile.of(file, Tagger.from_bytes(file.data, file.name).description)
+    for name in workspace.shelf(TAGGERS):
+        workspace.unshelve(TAGGERS, name)
+    workspace.shelve(TAGGERS, file.name, item)
+
+
+def shelve_new(workspace: Workspace, kind: str, item: LiteratureFile) -> str:
+    """Under the file's name, which is numbered if other content already has it."""
+    shelf, name = workspace.shelf(kind), item.file.name
+    names = chain([name], (f"{name} ({number})" for number in count(2)))
+    name = next(n for n in names if shelf.get(n, item).fingerprint == item.fingerprint)
+    workspace.shelve(kind, name, item)
+    return name
+
+
+def abstracts(sources: LiteratureSources, progress: Progress | None = None) -> Abstracts:
+    files = [item.file for item in sources.abstracts]
+    return read_abstracts(*files, progress=progress) if files else example_passages()
+
+
+def dictionary(cache: Cache, sources: LiteratureSources) -> GeneDictionary:
+    return (
+        _extended(cache, sources.names_only) if sources.dictionaries else GeneDictionary.default()
+    )
+
+
+def tagger(cache: Cache, sources: LiteratureSources) -> Tagger:
+    return _own_tagger(cache, sources.taggers[-1]) if sources.taggers else Tagger.default()
+
+
+def new_press() -> str:
+    """Stands for one press of a button that contacts PubMed."""
+    return _THIS_PROCESS + secrets.token_hex(8)
+
+
+def _check_press(press: str) -> None:
+    """A job that is resumed after a restart must not contact the network unasked."""
+    if not press.startswith(_THIS_PROCESS):
+        raise InputError("The server was restarted. Ask PubMed again.")
+
+
+@step
+def searched(
+    cache: Cache, name: str, term: str, most: int, press: str, progress: Progress | None = None
+) -> LiteratureFile | str:
+    """PubMed's abstracts, or why there are none. That is a result too, so that only another
+    `press` of the button asks again.
+    """
+    try:
+        _check_press(press)
+        found = search_pubmed(term, most, progress)
+    except InputError as error:
+        return str(error)
+    return _packed(name, found) if found else " ".join(found.notes)
+
+
+@step
+def completed(
+    cache: Cache, item: LiteratureFile, press: str, progress: Progress | None = None
+) -> LiteratureFile | str:
+    """A collection with its missing abstracts fetched, or why they were not."""
+    try:
+        _check_press(press)
+        fetched = fetch_pubmed(item.to_fetch[:MOST_RECORDS], progress)
+    except InputError as error:
+        return str(error)
+    merged = Abstracts.merged(chain(read_abstracts(item.file), fetched))
+    notes = (f"Fetched {counted(len(fetched), 'record')} from PubMed.", *fetched.notes)
+    answered = {abstract.pmid for abstract in fetched}
+    waiting = [pmid for pmid in item.to_fetch if pmid not in answered]
+    return _packed(item.file.name, Abstracts(merged.items, notes), waiting)
+
+
+@step
+def _extended(cache: Cache, sources: LiteratureSources) -> GeneDictionary:
+    entries = chain.from_iterable(read_dictionary(item.file) for item in sources.dictionaries)
+    return GeneDictionary.default().extended(entries)
+
+
+@step
+def _own_tagger(cache: Cache, item: LiteratureFile) -> Tagger:
+    return Tagger.from_bytes(item.file.data, item.file.name)
+
+
+def _packed(name: str, found: Abstracts, to_fetch: Sequence[str] = ()) -> LiteratureFile:
+    return LiteratureFile.of(
+        File(name, gzip.compress(json_lines(found), compresslevel=1, mtime=0)),
+        " ".join([f"{counted(len(found), 'record')}.", *found.notes]),
+        tuple(to_fetch),
+    )

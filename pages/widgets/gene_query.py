@@ -1,0 +1,112 @@
+"""The search box, and the choices of gene and synonyms that make a query of it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import streamlit as st
+
+from core.genes import Gene, NameKind
+from core.literature import Query
+from core.literature.synonyms import spellings
+from core.report.findings.genes import name_finding
+from core.report.findings.literature import unknown_finding
+from core.workspace.steps import literature as steps
+from core.workspace.steps.literature_sources import LiteratureSources
+
+from . import session
+from .selection import take_sent_genes
+from .text import caveat, literal
+
+ABSTRACTS = "Abstracts"
+_KEYWORD, _SENT, _SUGGESTED = "keyword", "sent_title", "suggested"
+_SUGGESTIONS = ("CST3", "adipsin", "MLL leukemia", "CD19, CD79B, TCF3, RAG1")
+
+
+def tabs_key(*, has_probes: bool) -> str:
+    return "gene_views" if has_probes else "literature_views"
+
+
+def search_for(symbols: Iterable[str]) -> None:
+    """Fills the search box and opens the abstracts. Call it before they are drawn."""
+    st.session_state[_KEYWORD] = ", ".join(symbols)
+    for has_probes in (True, False):
+        st.session_state[tabs_key(has_probes=has_probes)] = ABSTRACTS
+
+
+def search_box() -> str:
+    if sent := take_sent_genes():
+        search_for(sent.symbols)
+        st.session_state[_SENT] = sent.title, st.session_state[_KEYWORD]
+    typed = st.text_input(
+        "Gene, alias, probe id or phrase",
+        placeholder="MKRN3  or  cystatin c  or  CST3 leukemia  or  MPO, CD33, ELANE",
+        icon=":material/search:",
+        **session.remembered(_KEYWORD),
+    ).strip()
+    title, symbols = st.session_state.get(_SENT, ("", None))
+    if typed == symbols:
+        st.caption(literal(f"These are the genes of: {title}"))
+    return typed
+
+
+def suggest() -> None:
+    def take() -> None:
+        st.session_state[_KEYWORD] = st.session_state.pop(_SUGGESTED) or ""
+
+    label = "Type a gene or a list of genes. Other words narrow the search. For example:"
+    st.pills(label, _SUGGESTIONS, key=_SUGGESTED, on_change=take)
+
+
+def read(typed: str) -> Query:
+    workspace = session.workspace()
+    with st.spinner("Reading the gene names"):
+        return steps.query(workspace.cache, LiteratureSources.of(workspace).names_only, typed)
+
+
+def refine(query: Query) -> Query:
+    """Shows what each name can mean and the synonyms in use, and applies the user's choices."""
+    if query.unknown:
+        caveat(unknown_finding(query.unknown))
+    if len(query.meanings) == 1:
+        ((written, candidates),) = query.meanings.items()
+        gene = _choose(written, candidates)
+        return replace(query, genes=(gene,), without=_unticked(written, gene, candidates[gene]))
+    if not query.genes:
+        return query
+    with st.expander(f"The {len(query.genes):,} genes and their synonyms"):
+        chosen = {written: next(iter(found)) for written, found in query.meanings.items()}
+        for written, found in query.meanings.items():
+            if found[chosen[written]] != NameKind.OFFICIAL_SYMBOL:
+                chosen[written] = _choose(written, found)
+        genes = tuple(dict.fromkeys(chosen.values()))
+        groups = {f"{' = '.join(g)} ({gene.label})": g for gene in genes for g in spellings(gene)}
+        left_out = st.multiselect(
+            "Synonyms to leave out",
+            list(groups),
+            placeholder=f"All {len(groups):,} are in use",
+            **session.remembered("synonyms_left_out"),
+        )
+    without = frozenset(name for label in left_out for name in groups.get(label, ()))
+    return replace(query, genes=genes, without=without)
+
+
+def _choose(written: str, candidates: dict[Gene, NameKind]) -> Gene:
+    genes = {f"{g.label}: {g.name} ({kind.phrase})": g for g, kind in candidates.items()}
+    if len(genes) == 1:
+        return next(iter(candidates))
+    label = literal(f"“{written}” names {len(genes)} genes")
+    return genes[st.selectbox(label, list(genes), **session.remembered(f"meaning_{written}"))]
+
+
+def _unticked(written: str, gene: Gene, kind: NameKind) -> frozenset[str]:
+    groups = {" = ".join(group): group for group in spellings(gene)}
+    ticked = st.pills(
+        literal(f"{name_finding(written, {gene: kind})} Click a synonym to leave it out."),
+        list(groups),
+        selection_mode="multi",
+        default=list(groups),
+        format_func=literal,
+        # A new dictionary adds synonyms, which must start ticked.
+        **session.remembered(f"synonyms_{gene.label}_{len(gene.synonyms)}"),
+    )
+    return frozenset(name for label in groups.keys() - set(ticked) for name in groups[label])

@@ -1,0 +1,112 @@
+"""Adding, choosing and removing abstracts, dictionaries and taggers."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.errors import InputError
+from core.readers import File
+from core.workspace.steps import literature_sources as steps
+
+from . import pubmed, session
+from .text import literal
+
+_ALL, _EXAMPLES = "All your abstracts", "Example passages"
+_ABSTRACT_FORMATS = (
+    "PubMed XML, MEDLINE (.nbib), RIS, PubTator, or JSON Lines or CSV with pmid, title and "
+    "abstract. Each may be gzipped."
+)
+_DICTIONARY_FORMATS = (
+    "A Swiss-Prot or TrEMBL flat file, a UniProt table, NCBI gene_info of any species, or HGNC's "
+    "table. Its names are added to those of the bundled human genes."
+)
+
+
+def choose() -> tuple[str, steps.LiteratureSources]:
+    workspace = session.workspace()
+    names = list(workspace.shelf(steps.ABSTRACTS))
+    chosen = st.selectbox(
+        "Search in",
+        [*[_ALL] * (len(names) > 1), *names, _EXAMPLES],
+        help="Add your own abstracts under Sources, or fetch them from PubMed.",
+        **session.remembered(pubmed.SOURCE),
+    )
+    return chosen, steps.LiteratureSources.of(workspace, names if chosen == _ALL else [chosen])
+
+
+def manage() -> None:
+    workspace = session.workspace()
+    with st.container():
+        pubmed.collect()
+
+    def add_abstracts(files: list[File]) -> None:
+        bar = st.empty()
+
+        def report(share: float) -> None:
+            bar.progress(share, "Reading the abstracts")
+
+        try:
+            name = steps.shelve_abstracts(workspace, files, report)
+        finally:
+            bar.empty()
+        st.session_state[pubmed.SOURCE] = (
+            _ALL if len(workspace.shelf(steps.ABSTRACTS)) > 1 else name
+        )
+
+    def add_dictionaries(files: list[File]) -> None:
+        for file in files:
+            steps.shelve_dictionary(workspace, file)
+
+    left, right = st.columns(2, gap="large")
+    with left:
+        take_files("Abstracts", _ABSTRACT_FORMATS, add_abstracts)
+        _list(steps.ABSTRACTS, _ABSTRACT_FORMATS)
+    with right:
+        take_files("Gene dictionaries", _DICTIONARY_FORMATS, add_dictionaries)
+        _list(steps.DICTIONARIES, _DICTIONARY_FORMATS)
+        with st.expander("Your own tagger", expanded=bool(workspace.shelf(steps.TAGGERS))):
+            about = "A file that the training command wrote. It replaces the bundled tagger."
+            take_files("Tagger", about, lambda files: steps.shelve_tagger(workspace, files[-1]))
+            _list(steps.TAGGERS, "The bundled tagger is in use.")
+
+
+def take_files(label: str, help: str, read: Callable[[list[File]], object]) -> None:
+    """An uploader whose files are read at once, and which is then emptied for the next ones."""
+    round_key, waiting = f"round_{label}", f"waiting_{label}"
+    key = f"upload_{label}_{st.session_state.setdefault(round_key, 0)}"
+
+    def take() -> None:
+        st.session_state[waiting] = [
+            File(f.name, f.getvalue()) for f in st.session_state[key] or ()
+        ]
+        st.session_state[round_key] += 1
+
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take, help=help)
+    if files := st.session_state.get(waiting):
+        try:
+            with st.spinner("Reading"):
+                read(files)
+        except InputError as error:
+            st.error(literal(str(error)), icon=":material/error:")
+        del st.session_state[waiting]  # Only now: a click may cut the reading short.
+
+
+def _list(kind: str, when_empty: str) -> None:
+    workspace = session.workspace()
+    if not (shelf := workspace.shelf(kind)):
+        st.caption(when_empty)
+    for name, item in shelf.items():
+        with st.container(border=True, gap="xsmall"):
+            st.markdown(f"**{literal(name)}**")
+            st.caption(literal(item.summary))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if item.to_fetch:
+                    pubmed.offer_missing(name, item)
+                st.button(
+                    "Remove",
+                    key=f"remove_{kind}_{name}",
+                    type="tertiary",
+                    icon=":material/delete:",
+                    on_click=workspace.unshelve,
+                    args=(kind, name),
+                )

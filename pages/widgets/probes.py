@@ -1,0 +1,86 @@
+"""The probes that a search finds in a data set, and one probe's expression."""
+
+import pandas as pd
+import streamlit as st
+
+from core.report.findings.genes import coverage_finding, list_finding, search_finding
+from core.workspace import Study
+from core.workspace.steps import genes as steps
+from core.workspace.steps.literature_sources import LiteratureSources
+
+from . import gene_query, output, recording, session
+from .text import caveat, finding, literal
+
+MEASURES = {"cosine": "Cosine of all names", "jaro": "Jaro (as published)"}
+
+
+def show(study: Study, typed: str) -> None:
+    workspace = session.workspace()
+    cache, sources = workspace.cache, LiteratureSources.of(workspace).names_only
+    with st.spinner("Reading the gene names"):
+        index = steps.probes(cache, study.data, sources)
+    if not index.has_names:
+        caveat(f"{study.data.name} has no gene names or descriptions, so it is searched by id.")
+    if not typed:
+        finding("Until you search, these are the probes that vary most between the samples.")
+        _table_and_chart(study, steps.most_varied(cache, study, sources))
+    else:
+        with recording.section("Gene search", study):
+            _table_and_chart(study, _search(study, typed, sources))
+    st.caption(f"Select a row to plot its probe. {literal(coverage_finding(index.probes))}")
+
+
+def _search(study: Study, typed: str, sources: LiteratureSources) -> pd.DataFrame:
+    cache = session.workspace().cache
+    query = gene_query.read(typed) if len(typed.replace(",", " ").split()) > 1 else None
+    if query and len(query.genes) > 1 and not query.narrowing:
+        hits = steps.probes(cache, study.data, sources).of_genes(query.genes)
+        finding(list_finding(query.genes, hits))
+        return hits
+    left, right = st.columns([4, 1], vertical_alignment="center")
+    measure = right.selectbox(
+        "Context similarity",
+        list(MEASURES),
+        format_func=MEASURES.__getitem__,
+        help="The cosine compares the words and letter triples of the keyword and its synonyms "
+        "with those of each probe. Jaro compares it with the description, letter by letter.",
+        **session.remembered("measure"),
+    )
+    with left, st.spinner("Searching"):
+        result = steps.search(cache, study.data, typed, measure, sources)
+    with left:
+        finding(search_finding(result))
+    recording.draft().methods.append(
+        f"Probes were ranked for “{typed}” by id, then by gene name, then by context similarity "
+        f"({MEASURES[measure].lower()})."
+    )
+    return result.hits
+
+
+def _table_and_chart(study: Study, hits: pd.DataFrame) -> None:
+    if hits.empty:
+        return
+    shown = hits.assign(gene=hits["gene"].mask(hits["guessed"], hits["gene"] + "?"))
+    order = ["probe", "gene", "match", "similarity", "description", "synonyms"]
+    shown = shown[[c for c in order if c in shown and (shown[c] != "").any()]]
+    event = output.table(
+        shown.rename(columns=str.capitalize),
+        study.data,
+        "Probes",
+        height=min(35 * len(shown) + 38, 283),
+        column_config={
+            "Gene": st.column_config.TextColumn(
+                help="A question mark: guessed from the description."
+            ),
+            "Description": st.column_config.TextColumn(width=270),
+            "Similarity": st.column_config.ProgressColumn(
+                min_value=0, max_value=1, format="%.2f", width=110
+            ),
+        },
+        on_select="rerun",
+        selection_mode="single-row-required",
+        key=session.key(f"hits_{hash(tuple(hits.index))}", study),
+    )
+    column = int(hits.index[next(iter(event.selection.rows), 0)])
+    figure = steps.expression(session.workspace().cache, study, column)
+    output.figure(figure, study.data, "Expression by class")
