@@ -59,6 +59,7 @@ class GeneticClassifier(Classifier):
         else:
             self.evolutions_ = fan_out(run, seeds, self.progress)
         self.panels_ = np.array([evolution.panel for evolution in self.evolutions_])
+        self.size_ = len(np.unique(self.panels_))
         self.slopes_, self.intercepts_ = data.rules(self.panels_)
 
     def _score(self, values: Floats) -> Floats:

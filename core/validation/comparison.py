@@ -11,6 +11,8 @@ import pandas as pd
 from ..dataset import Dataset
 from ..expression import Preparation
 from ..progress import Progress
+from ..readers import Spectra
+from ..spectra import Processing
 from .crossvalidation import HeldOut, cross_validate, run_fold, run_folds
 from .design import Design, FeatureChoice
 from .features import FoldInput
@@ -73,7 +75,7 @@ class Comparison:
 
 
 def compare(
-    data: Dataset,
+    data: Dataset | Spectra,
     label: str,
     *,
     methods: Iterable[str] | None = None,
@@ -85,16 +87,17 @@ def compare(
     by: str | None = None,
     test: str | None = None,
     features: FeatureChoice | None = None,
-    preparation: Preparation | None = None,
+    preparation: Preparation | Processing | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
     """Validates `methods` on the same folds, which keep each patient whole.
 
     `label`, `group` and `by` name columns of `data.samples`. See `Design` for the schemes, and
-    `find_patients` for who counts as a patient without `group`.
+    `find_patients` for who counts as a patient without `group`. The replicate spectra of a
+    patient and class are averaged.
     """
     classifiers = {name: make_method(name) for name in methods or DEFAULT_METHODS}
-    source = FoldInput.of(data, preparation)
+    source = FoldInput.of(data, preparation, label, group)
     plan = plan_folds(source.data, Design(label, group, folds, repeats, seed, scheme, by, test))
     return Comparison(plan, cross_validate(source, plan, classifiers, progress, features))
 

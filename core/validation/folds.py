@@ -14,7 +14,7 @@ from ..dataset import Dataset, Integers
 from ..errors import InputError
 from ..text import listed
 from .design import Design
-from .duplicates import FEWEST_FEATURES
+from .duplicates import can_recognise_replicates
 from .patients import EACH_SAMPLE, find_patients, patient_column
 
 NEVER = -1
@@ -154,7 +154,7 @@ def _usable_labels(
         f"Class '{name}' has 2 patients, so it is learnt from one, and its figures say little."
         for name in sizes.index[sizes == 2]
     ]
-    if design.group is None and data.values.shape[1] < FEWEST_FEATURES:
+    if design.group is None and not can_recognise_replicates(data):
         notes.append(
             "There are too few features to recognise replicates. If there are any, this figure is "
             "too high until a patient column is chosen."

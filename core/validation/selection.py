@@ -57,6 +57,8 @@ def fair_choice(source: FoldInput, plan: FoldPlan, choice: FeatureChoice) -> Fea
     """
     if not choice.listed:
         return choice
+    if source.spectra:
+        raise InputError("Raw spectra get their peaks afresh in each fold, so none can be listed.")
     ids = source.data.features.index
     if unknown := pd.Index(choice.listed).difference(ids).tolist():
         raise InputError(f"{source.data.name} has no feature with the id {listed(unknown)}.")

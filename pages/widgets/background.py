@@ -78,10 +78,6 @@ class Background:
 
     def _show_running(self, running: dict[str, Job]) -> None:
         pool = session.workspace().jobs.pool  # Someone is watching, so the workspace is not idle.
-        # Not on the first drawing, which would cut short the rest of the page.
-        is_poll, self._is_drawn = self._is_drawn, True
-        if is_poll and any(j.future.done() or j.is_cancelled for j in running.values()):
-            st.rerun()
         bars, button = st.columns([7, 1], vertical_alignment="bottom")
         columns = bars.columns(min(len(running), BARS_ACROSS))
         for number, (title, job) in enumerate(running.items()):
@@ -93,6 +89,10 @@ class Background:
         ):
             for job in running.values():
                 job.cancel()
+            st.rerun()
+        # Not on the first drawing, which would cut short the rest of the page.
+        is_poll, self._is_drawn = self._is_drawn, True
+        if is_poll and any(j.future.done() or j.is_cancelled for j in running.values()):
             st.rerun()
         for title, draw in self._previews.items():
             if title in running and (latest := running[title].preview) is not None:

@@ -1,5 +1,7 @@
 """Editing the sample table, and excluding samples."""
 
+from copy import deepcopy
+
 import pandas as pd
 import streamlit as st
 
@@ -23,13 +25,16 @@ def show(study: Study) -> None:
     name, table = study.whole.name, _table(study)
     # Typing leaves the key alone, so the grid keeps its place. A joined sheet adds notes.
     key = f"sheet_{name}_{hash(study.whole.notes)}"
+    kept: dict[int, dict[str, object]] = {}
 
     def keep_edits() -> None:
         if latest := session.workspace().studies.get(name):
             edited = _table(latest)
             for row, cells in st.session_state[key]["edited_rows"].items():
                 for column, entry in cells.items():
-                    edited.loc[int(row), column] = entry
+                    # The grid lists its earlier edits too, which another tab may have changed.
+                    if (column, entry) not in kept.get(row, {}).items():
+                        edited.loc[int(row), column] = entry
             try:
                 session.workspace().keep(
                     latest.with_sheet(edited.iloc[:, 2:], list(edited[INCLUDE]))
@@ -40,6 +45,7 @@ def show(study: Study) -> None:
     st.data_editor(
         table, hide_index=True, disabled=[table.columns[1]], key=key, on_change=keep_edits
     )
+    kept.update(deepcopy(st.session_state[key]["edited_rows"]))
     output.download_table(
         table.iloc[:, 1:], study.whole, "Sample sheet", "Download the sample sheet"
     )

@@ -1,0 +1,32 @@
+import pytest
+
+from core.errors import InputError
+from core.workspace.lab_folder import LabFolder
+
+TABLE = "gene,s1,s2,s3,s4\nTP53,1,2,3,4\nMYC,5,3,1,9\nCST3,2,2,7,1\nZYX,4,1,1,2\nIL6,1,1,2,8\n"
+
+
+@pytest.fixture
+def lab(tmp_path):
+    (trial := tmp_path / "lab" / "trial").mkdir(parents=True)
+    (trial / "values.csv").write_text(TABLE)
+    (trial / "Samples.csv").write_text("sample,class\ns4,b\ns1,a\ns3,b\ns2,a\n")
+    (trial / ".DS_Store").write_bytes(b"\0")
+    (tmp_path / "private.csv").write_text(TABLE)
+    (trial / "link.csv").symlink_to(tmp_path / "private.csv")
+    (trial / "circle").symlink_to(trial)
+    for name in ("out", "abstracts"):
+        (tmp_path / "lab" / name).symlink_to(tmp_path)
+    return LabFolder(tmp_path / "lab")
+
+
+def test_a_subfolder_is_one_data_set_with_its_sheet(lab, workspace):
+    assert lab.data_sets() == ["trial"]
+    assert list(workspace.studies[workspace.read(lab.upload("trial"))].labels) == list("aabb")
+
+
+@pytest.mark.parametrize("name", ["out", "../private.csv", "trial/link.csv", "private.csv", ""])
+def test_nothing_outside_the_folder_opens(lab, name):
+    for opening in (lab.upload, lab.abstract_files):
+        with pytest.raises(InputError, match="has no"):
+            opening(name)
