@@ -52,7 +52,7 @@ def test_from_a_gene_to_abstracts_pubmed_and_a_tagged_text(visit, pubmed, shared
     user.sees("Or upload plain text")
     user.uploads("note.txt", f"The p53 protein was lost in AML. {MARKUP}".encode("utf-16"))
     user.sees("for TP53")
-    expect(user.page.locator("mark a")).to_have_attribute(
+    expect(user.page.locator("mark a").first).to_have_attribute(
         "href", "https://www.ncbi.nlm.nih.gov/gene/7157"
     )
     assert b"p53\tB-GENE" in user.downloads("BIO")[1]
