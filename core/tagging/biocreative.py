@@ -1,15 +1,18 @@
 """The gene mention corpora of BioCreative I and II, in the layout in which they are published."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import InputError
 from ..readers.source import Source
-from .bio import join_words
 from .corpus import Sentence
+from .words import join_words
 
 _TAGGED = "TAGGED_GENE_CORPUS*"
+# One published line lacks its second bar.
+_MENTION = re.compile(r"([^|]+)\|(\d+) (\d+)")
 
 
 def read_biocreative(folder: Path) -> list[Sentence]:
@@ -23,6 +26,7 @@ def read_biocreative(folder: Path) -> list[Sentence]:
     for line in filter(str.strip, source.lines):
         name, _, text = line.partition(" ")
         if tokenised:
+            # On a gene's words the tag is the answer, so no tag is kept.
             text, units = join_words([word for word, _ in _words(text)])
         else:
             units = [(at, at + 1) for at, character in enumerate(text) if not character.isspace()]
@@ -39,7 +43,11 @@ def read_biocreative(folder: Path) -> list[Sentence]:
 
 def read_tagged_words(path: Path) -> list[tuple[str, str]]:
     """The words and tags of a file of `word/TAG` items."""
-    return [pair for line in Source(path).lines for pair in _words(line)]
+    source = Source(path)
+    words = [pair for line in source.lines for pair in _words(line)]
+    if not any(tag.startswith("NN") for _, tag in words):
+        raise source.error("it has no words with Penn Treebank tags, as in 'the/DT gene/NN'.")
+    return words
 
 
 def _words(line: str) -> Iterator[tuple[str, str]]:
@@ -62,10 +70,7 @@ def _ranges(source: Source) -> dict[str, set[tuple[int, int]]]:
     ranges = defaultdict(set)
     for number, line in enumerate(source.lines, 1):
         if line.strip():
-            try:
-                name, offsets, *_ = line.split("|")
-                first, last = map(int, offsets.split())
-            except ValueError:
-                raise source.error(f"line {number} is not 'id|start end|text'.") from None
-            ranges[name].add((first, last))
+            if not (found := _MENTION.match(line)):
+                raise source.error(f"line {number} is not 'id|start end|text'. Correct it.")
+            ranges[found[1]].add((int(found[2]), int(found[3])))
     return ranges

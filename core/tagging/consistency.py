@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from .corpus import Mention
 
 _SHORT_FORM = re.compile(r"\((?<=\s\()([^\W_][\w/ -]{1,11}?)(?:\)|[;,]\s)")
+_VARIANT_ID = re.compile(r"rs\d{3,}")
 _LONGEST_LONG_FORM = 120
+_SURE = 0.85
 
 
 def reconcile(text: str, mentions: list[Mention]) -> list[Mention]:
     """`mentions`, in order, with each abbreviation and each symbol treated alike throughout."""
-    mentions = [mention for mention in mentions if _balanced(text[mention.start : mention.end])]
+    mentions = [mention for mention in mentions if _may_be_name(text[mention.start : mention.end])]
     if not mentions:
         return mentions
     by_name: dict[str, list[float]] = {}
@@ -28,7 +30,8 @@ def reconcile(text: str, mentions: list[Mention]) -> list[Mention]:
         if long_form and long_form.end == end:
             genes[short_form] = long_form.probability
         elif (not long_form or long_form.end <= start) and not any(
-            mention.start <= end + 2 for mention in mentions[before : before + 1]
+            mention.start <= end + 2 and mention.probability > _SURE
+            for mention in mentions[before : before + 1]
         ):
             refuted.add(short_form)
 
@@ -45,8 +48,9 @@ def reconcile(text: str, mentions: list[Mention]) -> list[Mention]:
     return sorted(kept)
 
 
-def _balanced(name: str) -> bool:
-    return name.count("(") == name.count(")") and name.count("[") == name.count("]")
+def _may_be_name(name: str) -> bool:
+    balanced = name.count("(") == name.count(")") and name.count("[") == name.count("]")
+    return balanced and not _VARIANT_ID.fullmatch(name)
 
 
 def _is_symbol(name: str) -> bool:

@@ -1,10 +1,14 @@
 """Labelled sentences, and the official and strict scores against them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
-from .sentences import Span
+from .sentences import Span, split_sentences
+
+TypedText = tuple[str, dict[Span, str]]
+"""A text, and the type of each span that is labelled in it."""
 
 
 class Mention(NamedTuple):
@@ -28,6 +32,18 @@ class Sentence:
         """A gold mention, then the alternatives that overlap it."""
         start, end = mention
         return [mention, *(s for s in self.alternatives if s[0] < end and start < s[1])]
+
+    def split(self) -> Iterator["Sentence"]:
+        """Its sentences, if it has several. No mention is cut."""
+        spans = (*self.mentions, *self.alternatives)
+        starts = [start for start, _ in split_sentences(self.text)[1:]]
+        cuts = [cut for cut in starts if not any(start < cut < end for start, end in spans)]
+        for left, right in pairwise([0, *cuts, len(self.text)]):
+            mentions, alternatives = (
+                tuple((start - left, end - left) for start, end in group if left <= start < right)
+                for group in (self.mentions, self.alternatives)
+            )
+            yield Sentence(self.text[left:right], mentions, alternatives, self.id)
 
     def accepts(self, span: Span) -> bool:
         return span in self.mentions or span in self.alternatives

@@ -9,6 +9,7 @@ from .tokens import Tokens
 
 # Beginnings of Penn Treebank tags. A word's class is one more than the first that fits.
 _CLASSES = ("NN", "JJ", "VBG", "VBN", "VBD", "VB", "MD", "RB", "IN", "TO", "DT", "CC", "PRP", "W")
+NOMINAL_CLASSES = 3
 _LONGEST_ENDING = 5
 _FEWEST_WORDS = 3
 

@@ -9,13 +9,11 @@ from hashlib import blake2b
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
 _BASE = 0x9E3779B97F4A7C15
-_FILTER_BITS = 23
 
 
 class Substrings:
@@ -27,7 +25,8 @@ class Substrings:
         np.cumsum(characters * powers[: len(characters)], out=self._sums[1:])
 
     def __call__(self, starts: Array, ends: Array) -> Array:
-        hashes: Array = (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
+        hashes: Array = self._sums.take(ends) - self._sums.take(starts)
+        hashes *= self._inverses.take(starts)
         return hashes
 
 
@@ -45,9 +44,10 @@ class Subsequences:
 
 def combine(name: str, *parts: Array) -> Array:
     """One 64-bit hash for each position of the equally long `parts`."""
-    total = np.full(parts[0].shape, _constant(name, -1))
-    for index, part in enumerate(parts):
+    total: Array = parts[0].astype(np.uint64, copy=False) * _constant(name, 0)
+    for index, part in enumerate(parts[1:], 1):
         total += part.astype(np.uint64, copy=False) * _constant(name, index)
+    total += _constant(name, -1)
     return total
 
 
@@ -70,24 +70,27 @@ class Table:
         return Table(keys[order].astype(np.uint32), np.concatenate([values[order], unknown]))
 
     def rows(self, keys: Array) -> Array:
-        index, may_hold = self._index
-        rows = np.full(len(keys), len(self.keys), np.int32)
-        likely = np.flatnonzero(may_hold.take(keys >> (32 - _FILTER_BITS)))
-        found = index.get_indexer(pd.Index(keys[likely], copy=False))
-        rows[likely] = np.where(found < 0, len(self.keys), found)
+        shift, first_rows, known = self._buckets
+        rows: Array = first_rows.take(keys >> shift).astype(np.intp)
+        found = known.take(rows)
+        behind = np.flatnonzero(found < keys)
+        while len(behind):
+            rows[behind] = later = rows[behind] + 1
+            found[behind] = candidates = known.take(later)
+            behind = behind[candidates < keys[behind]]
+        np.maximum(rows, (found != keys) * len(self.keys), out=rows)
         return rows
 
     def __getitem__(self, keys: Array) -> Array:
         return self.values.take(self.rows(keys), axis=0)
 
     @cached_property
-    def _index(self) -> tuple[pd.Index, Array]:
-        # Most keys asked for are unknown, and a flat filter turns those away faster.
-        may_hold = np.zeros(1 << _FILTER_BITS, bool)
-        may_hold[self.keys >> (32 - _FILTER_BITS)] = True
-        index = pd.Index(self.keys)
-        index.get_indexer(index[:1])  # pandas fills its hash table on first use: not in two threads
-        return index, may_hold
+    def _buckets(self) -> tuple[int, Array, Array]:
+        """Keys are spread evenly, so a key's leading bits say almost exactly where it stands."""
+        bits = len(self.keys).bit_length() + 2
+        counts = np.bincount(self.keys >> (32 - bits), minlength=1 << bits)
+        first_rows = (np.cumsum(counts) - counts).astype(np.int32)
+        return 32 - bits, first_rows, np.append(self.keys, np.uint32(2**32 - 1))
 
 
 @cache

@@ -6,13 +6,12 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from .corpus import Mention
 from .decoding import Found, decode_sequences, decode_tokens
-from .features import Block, Features
+from .features import Block, Feature, Features
 from .hashing import Array, Table
-from .lexicon import Lexicon
+from .knowledge import Knowledge
 from .tokens import Tokens
 
 Method = Literal["structured", "one-vs-rest", "pairwise"]
@@ -23,8 +22,7 @@ class Model:
     """`weights` are 8-bit multiples of `unit`. `calibration` ends with its intercept."""
 
     method: Method
-    lexicon: Lexicon
-    endings: Table
+    knowledge: Knowledge
     weights: Table
     unit: float
     transitions: Array
@@ -42,28 +40,28 @@ class Model:
         return mentions
 
     def find(self, tokens: Tokens) -> Found:
-        values = self._scaled_weights
-        scores = np.zeros((len(tokens), values.shape[1]), np.float32)
-        for block in feature_blocks(self.method, tokens, self.lexicon, self.endings):
-            by_unit = indicators(block, self.weights.rows(block.keys), len(values)) @ values
-            scores += by_unit.take(block.units, axis=0)
+        padded = self._padded_weights
+        totals = np.zeros((len(tokens), padded.shape[1]), np.int32)
+        # Faster, and wide enough for 256 features of a token's own.
+        own = np.zeros(totals.shape, np.int16)
+        for feature in features_of(self.method, tokens, self.knowledge):
+            if isinstance(feature, Block):
+                weights = padded.take(self.weights.rows(feature.keys), axis=0)
+                by_unit = np.add.reduceat(weights, feature.bounds[:-1], dtype=np.int32)
+                totals += by_unit.take(feature.units, axis=0)
+            else:
+                own += padded.take(self.weights.rows(feature), axis=0)
+        scores = ((totals + own)[:, : self.transitions.shape[1]] * self.unit).astype(np.float32)
         if self.method == "structured":
             return decode_sequences(tokens, scores, self.transitions)
         return decode_tokens(tokens, scores, self.transitions, self.method == "pairwise")
 
     @cached_property
-    def _scaled_weights(self) -> Array:
-        return self.weights.values * np.float32(self.unit)
+    def _padded_weights(self) -> Array:
+        """NumPy gathers rows of 8 bytes several times faster than rows of 5."""
+        return np.pad(self.weights.values, ((0, 0), (0, 8 - self.weights.values.shape[1])))
 
 
-def feature_blocks(
-    method: Method, tokens: Tokens, lexicon: Lexicon, endings: Table
-) -> Iterator[Block]:
-    features = Features(tokens, lexicon, endings)
+def features_of(method: Method, tokens: Tokens, knowledge: Knowledge) -> Iterator[Feature]:
+    features = Features(tokens, knowledge)
     return features.extended() if method == "structured" else features.published()
-
-
-def indicators(block: Block, columns: Array, width: int) -> csr_array:
-    """A block as a matrix of units by features."""
-    entries = (np.ones(len(columns), np.float32), columns, block.bounds.astype(np.int32))
-    return csr_array(entries, shape=(len(block.bounds) - 1, width))

@@ -5,16 +5,19 @@ from scipy.sparse import csr_array, hstack
 from sklearn.svm import LinearSVC
 
 from ..progress import Progress
-from .decoding import PAIRS
+from .decoding import BEGIN, INSIDE, OUTSIDE, PAIRS
+from .features import ranges
 from .hashing import Array
 
-_PENALTY = 0.05
+_PENALTY = 0.03
 
 
 def fit_published(
-    matrix: csr_array, labels: Array, used: Array, pairwise: bool, seed: int, progress: Progress
+    matrix: csr_array, bioes: Array, sentences: Array, pairwise: bool, seed: int, progress: Progress
 ) -> tuple[Array, Array]:
     """The weights of three machines, for the features and for the two preceding classes."""
+    labels = np.array([OUTSIDE, BEGIN, INSIDE, INSIDE, BEGIN])[bioes]
+    _, used = ranges(*sentences.T)
     history = np.hstack([np.eye(3)[labels[used - back]] for back in (1, 2)])
     examples = hstack([matrix[used], csr_array(history)], format="csr", dtype=float)
     classes = labels[used]

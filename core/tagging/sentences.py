@@ -8,6 +8,7 @@ Span = tuple[int, int]
 
 _LONGEST_SENTENCE = 2000
 _WRAPPED_LINE = range(40, 131)
+_UNWRAPPED_LINE = re.compile(r"[^\n\r]{131}")
 
 _BREAK = re.compile(r"""[.!?\n\r](?:(?<=[\n\r])\s*|["')\]\u2019\u201d]*\s+)""")
 _ABBREVIATION = re.compile(
@@ -21,7 +22,7 @@ _LOWER_CASE_WORD = re.compile(r"[(\[]?[a-z]+(?![\w-])|[a-z]{2,}(?:-[a-z]+)+(?![\
 def split_sentences(text: str) -> list[Span]:
     """The sentences of `text`, without the space around them.
 
-    A line break ends a sentence too, unless the line is as long as those of wrapped text.
+    A line break ends a sentence too, unless the lines around it are as long as wrapped ones.
     """
     spans = []
     start = 0
@@ -50,6 +51,7 @@ def _breaks(text: str) -> Iterator[int]:
         gap = found[0]
         if line_ends := gap.count("\n") or gap.count("\r"):
             wrapped = line_ends == 1 and start - line_start in _WRAPPED_LINE
+            wrapped = wrapped and not _UNWRAPPED_LINE.match(text, end)
             line_start = end
             if not wrapped:
                 yield end

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from .hashing import Array, Table
+from .knowledge import Knowledge
 from .lexicon import Lexicon, Matching
 from .model import Method, Model
 
@@ -24,16 +25,17 @@ def dump(model: Model, description: str) -> bytes:
         "version": VERSION,
         "description": description,
         "method": model.method,
-        "matching": model.lexicon.matching,
+        "matching": model.knowledge.lexicon.matching,
         "unit": model.unit,
         "transitions": model.transitions.tolist(),
         "calibration": model.calibration.tolist(),
     }
     tables = {
         "weights": model.weights,
-        "names": model.lexicon.names,
-        "words": model.lexicon.words,
-        "endings": model.endings,
+        "names": model.knowledge.lexicon.names,
+        "words": model.knowledge.lexicon.words,
+        "endings": model.knowledge.endings,
+        "usage": model.knowledge.usage,
     }
     members = {"header.json": json.dumps(header, indent=1).encode()}
     for name, table in tables.items():
@@ -91,10 +93,10 @@ def _model(archive: zipfile.ZipFile, header: dict[str, Any]) -> Model:
     if method not in get_args(Method) or matching not in get_args(Matching):
         raise ValueError
     rows, labels = (5, 5) if method == "structured" else (6, 3)
+    lexicon = Lexicon(matching, table("names", np.uint8), table("words", np.uint8))
     return Model(
         method,
-        Lexicon(matching, table("names", np.uint8), table("words", np.uint8)),
-        table("endings", np.uint8),
+        Knowledge(lexicon, table("endings", np.uint8), table("usage", np.uint8)),
         table("weights", np.int8, labels),
         float(numbers("unit")),
         numbers("transitions", rows, labels),

@@ -16,7 +16,7 @@ from .sentences import split_sentences
 from .storage import dump, load
 
 DEFAULT_FILE = FOLDER / "genes.tagger"
-_BATCH_CHARACTERS = 400_000
+_BATCH_CHARACTERS = 800_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Tagger:
     @property
     def nbytes(self) -> int:
         """Roughly the memory in use, with the indexes that the first tagging builds."""
-        return 30_000_000 + 64 * (len(self.model.weights.keys) + len(self.model.lexicon.names.keys))
+        return 60 * (len(self.model.weights.keys) + len(self.model.knowledge.lexicon.names.keys))
 
     def tag(self, texts: Iterable[str], progress: Progress | None = None) -> list[list[Mention]]:
         """The mentions in each text, in order. A text is a sentence, an abstract or more."""

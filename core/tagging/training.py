@@ -1,25 +1,25 @@
 """Training a tagger on labelled sentences, and calibrating its probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, islice
 from typing import get_args
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
 from ..errors import InputError
 from ..progress import Progress, portion
 from ..text import counted, listed
 from .corpus import Sentence
-from .decoding import BEGIN, INSIDE
+from .features import Block, Feature, ranges
 from .hashing import Array, Table
-from .lexicon import Lexicon
-from .model import Method, Model, feature_blocks, indicators
+from .knowledge import Knowledge
+from .model import Method, Model, features_of
 from .published import fit_published
-from .structured import Answers, fit_structured
+from .structured import answers, fit_structured
 from .tagger import Tagger
 from .tokens import Tokens
 
@@ -46,25 +46,25 @@ def train(
     sentences: Sequence[Sentence],
     settings: TrainingSettings | None = None,
     *,
-    lexicon: Lexicon | None = None,
-    endings: Table | None = None,
+    knowledge: Knowledge | None = None,
     progress: Progress | None = None,
 ) -> Tagger:
-    """A tagger that has learnt from all `sentences`.
+    """A tagger that has learnt from all `sentences`, which may be whole abstracts.
 
     A first model, which has not seen a fifth of them, calibrates the probabilities on that fifth.
-    The lexicon and the word endings are the bundled tagger's unless given.
+    `knowledge` is the bundled tagger's unless given.
     """
     settings = settings or TrainingSettings()
     _check(sentences)
-    trainer = Trainer(
-        sentences,
-        settings,
-        lexicon or Tagger.default().model.lexicon,
-        endings or Tagger.default().model.endings,
-    )
+    sentences = [part for sentence in sentences for part in sentence.split()]
+    if (named := len({one.text for one in sentences if one.mentions})) < FEWEST_SENTENCES:
+        raise InputError(
+            f"Training needs at least {FEWEST_SENTENCES} different sentences that name a gene, "
+            f"and there are {named}. Label more sentences."
+        )
+    trainer = Trainer(sentences, settings, knowledge or Tagger.default().model.knowledge)
     held_out = _held_out(sentences, settings.seed)
-    trial = trainer.fit(np.flatnonzero(~held_out), portion(progress, 0, 2))
+    trial = trainer.fit(~held_out, portion(progress, 0, 2))
     calibration = _calibration(trial, list(compress(sentences, held_out)))
     model = trainer.fit(np.arange(len(sentences)), portion(progress, 1, 2))
     kind = "structured" if settings.method == "structured" else f"token-by-token {settings.method}"
@@ -80,58 +80,32 @@ class Trainer:
     """Holds the features of a corpus, and fits uncalibrated models to any of its sentences."""
 
     def __init__(
-        self,
-        sentences: Sequence[Sentence],
-        settings: TrainingSettings,
-        lexicon: Lexicon,
-        endings: Table,
+        self, sentences: Sequence[Sentence], settings: TrainingSettings, knowledge: Knowledge
     ) -> None:
-        self._settings, self._lexicon, self._endings = settings, lexicon, endings
-        self._tokens = tokens = Tokens([sentence.text for sentence in sentences])
-        self._answers = _answers(sentences, tokens)
-        blocks = list(feature_blocks(settings.method, tokens, lexicon, endings))
-        columns, self._keys = pd.factorize(np.concatenate([block.keys for block in blocks]))
-        by_block = np.split(columns.astype(np.int32), np.cumsum([len(b.keys) for b in blocks])[:-1])
-        width = len(self._keys)
-        joined = hstack(
-            [indicators(b, c, width)[b.units] for b, c in zip(blocks, by_block, strict=True)],
-            format="csr",
-        )
-        # Side by side, each block has its own range of columns: fold them back onto one.
-        entries = (joined.data, joined.indices % width, joined.indptr)
-        self._matrix = csr_array(entries, shape=(len(tokens), width))
+        self._settings, self._knowledge = settings, knowledge
+        tokens = Tokens([sentence.text for sentence in sentences])
+        self._ranges = np.c_[tokens.first, tokens.stop]
+        self._answers = answers(len(tokens), _forms(sentences, tokens))
+        self._matrix, self._keys = _matrix(features_of(settings.method, tokens, knowledge))
 
-    def fit(self, sentences: Array, progress: Progress) -> Model:
-        tokens, answers, settings = self._tokens, self._answers, self._settings
+    def fit(self, chosen: Array, progress: Progress) -> Model:
+        settings, sentences = self._settings, self._ranges[chosen]
         if settings.method == "structured":
             weights, transitions = fit_structured(
-                self._matrix,
-                tokens.first,
-                tokens.stop,
-                answers,
-                sentences,
-                settings.passes,
-                settings.seed,
-                progress,
+                self._matrix, self._answers, sentences, settings.passes, settings.seed, progress
             )
         else:
-            labels = np.zeros(len(tokens), np.intp)
-            for gold in answers.of_mention[:-1]:
-                labels[answers.first[gold] : answers.last[gold] + 1] = INSIDE
-                labels[answers.first[gold]] = BEGIN
-            used = np.concatenate([np.arange(tokens.first[s], tokens.stop[s]) for s in sentences])
             pairwise = settings.method == "pairwise"
             weights, transitions = fit_published(
-                self._matrix, labels, used, pairwise, settings.seed, progress
+                self._matrix, self._answers.labels, sentences, pairwise, settings.seed, progress
             )
         sizes = np.abs(weights).max(axis=1)
         unit = float(sizes.max()) / 127 or 1.0
         kept = np.argsort(-sizes, kind="stable")[:_MOST_FEATURES]
-        kept = kept[sizes[kept] > unit / 2]
+        # The smallest weights are two fifths of all, and change next to nothing.
+        kept = kept[sizes[kept] > 1.5 * unit]
         table = Table.of(self._keys[kept], np.rint(weights[kept] / unit).astype(np.int8))
-        return Model(
-            settings.method, self._lexicon, self._endings, table, unit, transitions, np.zeros(4)
-        )
+        return Model(settings.method, self._knowledge, table, unit, transitions, np.zeros(4))
 
 
 def _check(sentences: Sequence[Sentence]) -> None:
@@ -148,25 +122,41 @@ def _check(sentences: Sequence[Sentence]) -> None:
                     f"Sentence {sentence.id or number} has no name from {start} to {end}. "
                     "Offsets count characters from 0, and the end is exclusive."
                 )
-    labelled = len({sentence.text for sentence in sentences if sentence.mentions})
-    if labelled < FEWEST_SENTENCES:
-        raise InputError(
-            f"Training needs at least {FEWEST_SENTENCES} different sentences that name a gene, "
-            f"and there are {labelled}. Label more sentences."
-        )
 
 
-def _answers(sentences: Sequence[Sentence], tokens: Tokens) -> Answers:
+def _forms(sentences: Sequence[Sentence], tokens: Tokens) -> list[list[tuple[int, int]]]:
+    """The accepted forms of each mention, as first and last tokens."""
     forms = [
         [(number, *span) for span in sentence.forms(mention)]
         for number, sentence in enumerate(sentences)
         for mention in sorted(sentence.mentions)
     ]
-    return Answers(
-        np.cumsum([0, *(len(sentence.mentions) for sentence in sentences)]),
-        np.cumsum([0, *map(len, forms)]),
-        *tokens.covering(*np.concatenate(forms).T),
+    covered = zip(*tokens.covering(*np.concatenate(forms).T), strict=True)
+    # A span of invisible characters alone covers no token.
+    found = (
+        [form for form in islice(covered, len(group)) if form[0] <= form[1]] for group in forms
     )
+    return list(filter(None, found))
+
+
+def _matrix(features: Iterable[Feature]) -> tuple[csr_array, Array]:
+    """Tokens by features, and the key of each column."""
+    blocks = [
+        f if isinstance(f, Block) else Block(f, np.arange(len(f) + 1), np.arange(len(f)))
+        for f in features
+    ]
+    columns, keys = pd.factorize(np.concatenate([block.keys for block in blocks]))
+    counts = np.sum([np.diff(block.bounds)[block.units] for block in blocks], axis=0)
+    bounds = np.append(0, np.cumsum(counts)).astype(np.int32)
+    entries, free, offset = np.empty(bounds[-1], np.int32), bounds[:-1].astype(np.intp), 0
+    for block in blocks:
+        starts, stops = block.bounds[block.units], block.bounds[block.units + 1]
+        token, entry = ranges(starts, stops)
+        entries[entry + (free - starts)[token]] = columns[entry + offset]
+        free += stops - starts
+        offset += len(block.keys)
+    ones = np.ones(len(entries), np.int8)
+    return csr_array((ones, entries, bounds), shape=(len(counts), len(keys))), keys
 
 
 def _held_out(sentences: Sequence[Sentence], seed: int) -> Array:
