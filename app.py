@@ -8,7 +8,7 @@ from core.workspace.jobs import LOG, describe
 from pages import FOLDER, script
 from pages.server.gate import Gate
 from pages.server.lifespan import lifespan
-from pages.widgets import session, sidebar, workspaces
+from pages.widgets import session, sidebar, tour, workspaces
 from pages.widgets.login import require_login
 from pages.widgets.text import literal
 
@@ -42,6 +42,7 @@ def main() -> None:
         sidebar.show()
         with st.container():
             workspaces.warn_of_trouble(workspace)
+            tour.guide()
         page.run()
     except Exception as error:
         if not isinstance(error, InputError):

@@ -17,9 +17,10 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def _own_data_folder(tmp_path_factory):
     """No test sees this machine's settings or touches its workspaces."""
-    for name in [name for name in os.environ if name.startswith("MARKERLAB_")]:
-        if name != "MARKERLAB_COMMAND" and "PUBMED" not in name and "NCBI" not in name:
+    for name in set(os.environ) - {"MARKERLAB_COMMAND"}:
+        if name.startswith(("MARKERLAB_", "NCBI_")):
             del os.environ[name]
+    os.environ["MARKERLAB_PUBMED_URL"] = "unset:"  # No request can be made to this.
     os.environ["MARKERLAB_DATA"] = str(tmp_path_factory.mktemp("data"))
     os.environ["MARKERLAB_PROCESSES"] = "1"
 

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 import zipfile
+from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -135,6 +137,25 @@ def test_a_result_survives_a_restart_and_a_running_job_is_resumed(used, registry
         time.sleep(0.05)
     assert again.finished(*order(again, "SVM"))
     assert again.cache.computed["accuracy.predictions"] == 2
+
+
+def test_removing_one_data_set_leaves_anothers_results(used):
+    order = predictions, for_folds(used.cache, used.studies["Colon"]), Design("class"), "IBL"
+    used.jobs.start("tab", *order).future.result(60)
+    for name, is_kept in (("t.csv", True), ("Colon", False)):
+        used.remove(name)
+        used.save()
+        assert bool(used.finished(*order)) == is_kept
+
+
+def test_no_two_stored_types_share_a_name():
+    types = [
+        line.split()[1].partition("(")[0].rstrip(":")
+        for path in (ROOT / "core").rglob("*.py")
+        for before, line in pairwise(path.read_text().splitlines())
+        if before.startswith("@dataclass(frozen=True")
+    ]
+    assert [name for name, count in Counter(types).items() if count > 1] == []
 
 
 def test_a_visit_that_loads_nothing_stores_nothing(registry, workspace):

@@ -1,6 +1,7 @@
 """Reading expression tables and mass spectra. Formats are recognised by their content."""
 
 from ..dataset import Spectrum
+from .abstracts import Abstract, read_abstracts
 from .labels import tidy_samples
 from .options import Ambiguous, Decision, Reading, ReadOptions
 from .reading import (
@@ -19,6 +20,7 @@ __all__ = [
     "MAX_FILE_BYTES",
     "MAX_UNPACKED_BYTES",
     "NOT_READ",
+    "Abstract",
     "Ambiguous",
     "Decision",
     "File",
@@ -27,6 +29,7 @@ __all__ = [
     "Spectra",
     "Spectrum",
     "join_samples",
+    "read_abstracts",
     "read_annotation",
     "read_dataset",
     "read_samples",

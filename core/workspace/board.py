@@ -2,12 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, is_dataclass
 from inspect import signature
 from itertools import count
 from typing import Any
 
+from ..dataset import Dataset
 from .cache import STEPS, Cache, step_key
 from .jobs import Job, JobPool
 
@@ -28,11 +29,11 @@ class Board:
     """A slot holds one job at a time. A job that no slot holds any more is cancelled.
 
     A job that failed or that its user cancelled stays, so that a rerun does not start it again.
-    `finished` is told the key and the result of each job that succeeds.
+    `finished` is told the key, the subject and the result of each job that succeeds.
     """
 
     def __init__(
-        self, pool: JobPool, cache: Cache, finished: Callable[[Hashable, object], None]
+        self, pool: JobPool, cache: Cache, finished: Callable[[Hashable, str, object], None]
     ) -> None:
         self.pool = pool
         self._cache, self._finished = cache, finished
@@ -56,7 +57,7 @@ class Board:
         def work(job: Job) -> object:
             watch = {"watch": job.watch} if "watch" in signature(step).parameters else {}
             result = step(self._cache, *arguments, progress=job.report, **watch)
-            self._finished(key, result)
+            self._finished(key, subject(arguments), result)
             with self._lock:
                 if key in self._orders and self._orders[key].job is job:
                     del self._orders[key]
@@ -85,12 +86,23 @@ class Board:
                 self._forget(key)
                 self.start(None, STEPS[order.call[0]], *order.call[1])
 
-    def clear(self) -> None:
+    def clear(self, about: str | None = None) -> None:
+        """Cancels every job, or those with one subject."""
         with self._lock:
-            for key in list(self._orders):
-                self._forget(key)
-            self._slots.clear()
+            for key, order in list(self._orders.items()):
+                if about in (None, subject(order.call[1])):
+                    self._forget(key)
 
     def _forget(self, key: Hashable) -> None:
         if order := self._orders.pop(key, None):
             order.job.cancel()
+
+
+def subject(arguments: Iterable[object]) -> str:
+    """The name of the data set that a step works on. Empty if there is none."""
+    for argument in arguments:
+        if isinstance(argument, Dataset):
+            return argument.name
+        if is_dataclass(argument) and (name := subject(vars(argument).values())):
+            return name
+    return ""

@@ -15,8 +15,9 @@ from .codec import NotStorable, digest, encode
 from .folder import Entry, Folder, Manifest
 from .jobs import LOG
 
-STUDY, SECTION, SETTINGS, RESULT, JOB = "study", "section", "settings", "result", "job"
-SHELF = "shelf:"
+STUDY, SECTION, SETTINGS, JOB = "study", "section", "settings", "job"
+SHELF, RESULT = "shelf:", "result:"
+"""Followed by the kind of shelf, and by the data set that the result is about."""
 MOST_RESULTS = 200
 
 Key = tuple[str, str]
@@ -38,13 +39,13 @@ class Saver:
         self._results = {
             e.name: e
             for e in manifest.entries
-            if e.kind == RESULT and e.name.startswith(_release())
+            if e.kind.startswith(RESULT) and e.name.startswith(_release())
         }
-        self._new_results: list[tuple[Hashable, object]] = []
+        self._new_results: list[tuple[Hashable, str, object]] = []
 
     def load(self) -> dict[Key, Any]:
         for entry in self.manifest.entries:
-            if entry.kind == RESULT or (
+            if entry.kind.startswith(RESULT) or (
                 entry.kind == JOB and not entry.name.startswith(_release())
             ):
                 continue
@@ -68,9 +69,9 @@ class Saver:
             try:
                 saved = {key: (item, self._entry(key, item)) for key, item in items.items()}
                 results = dict(self._results)
-                for key, result in new_results:
+                for key, subject, result in new_results:
                     with suppress(NotStorable):
-                        entry = self.folder.write(RESULT, _result_name(key), result)
+                        entry = self.folder.write(RESULT + subject, _result_name(key), result)
                         results[entry.name] = entry
                 results = dict(list(results.items())[-MOST_RESULTS:])
                 damaged = {key: entry for key, entry in self.damaged.items() if key not in items}
@@ -100,8 +101,8 @@ class Saver:
         ]
         return replace(self.manifest, entries=entries, opened={})
 
-    def keep_result(self, key: Hashable, result: object) -> None:
-        self._new_results.append((key, result))
+    def keep_result(self, key: Hashable, subject: str, result: object) -> None:
+        self._new_results.append((key, subject, result))
 
     def result(self, key: Hashable) -> object | None:
         """A job's saved result. None if there is none, or if it has to be computed again."""
@@ -111,9 +112,10 @@ class Saver:
                 return result
         return None
 
-    def drop_results(self) -> None:
+    def drop_results(self, subject: str) -> None:
         with self.lock:
-            self._results, self._new_results[:] = {}, []
+            self._results = {n: e for n, e in self._results.items() if e.kind != RESULT + subject}
+            self._new_results[:] = [new for new in self._new_results if new[1] != subject]
 
     def _entry(self, key: Key, item: object) -> Entry | None:
         if key in self._saved and self._saved[key][0] is item:

@@ -175,9 +175,10 @@ class Workspace:
         for section in self.sections:
             if section.subject == name:
                 self._items.pop(_section_key(name, section.title), None)
-        self.jobs.clear()
-        self.cache.clear()
-        self.saver.drop_results()
+        subject = name if kind == STUDY else ""
+        self.jobs.clear(subject)
+        self.saver.drop_results(subject)
+        self.cache.clear()  # Other data's results return from disk.
 
     def _fit_cache(self) -> None:
         # Too small a cache would compute a large table's early steps again on every rerun.

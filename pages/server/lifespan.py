@@ -36,6 +36,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         print(f"\n{error}", file=sys.stderr, flush=True)
         os._exit(1)  # An exception would bury the message in the server's traceback.
 
+    # The workers are stopped outright, and joblib would remark on tidying up after them.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     stopping = threading.Event()
     threading.Thread(target=_keep_house, args=[stopping], daemon=True).start()
     try:

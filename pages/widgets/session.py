@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Mapping
 from typing import Literal, TypedDict
 
 import streamlit as st
@@ -55,6 +56,11 @@ def mark_address() -> None:
 def open_data(name: str) -> None:
     """Selects one of the workspace's data sets, from the next rerun on."""
     st.session_state[_TO_OPEN] = name
+
+
+def preset(choices: Mapping[str, object]) -> None:
+    """Sets widgets that have not been drawn yet in this run, by their keys."""
+    st.session_state.update(choices)
 
 
 def open_example(example: str) -> None:

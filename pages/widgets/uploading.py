@@ -63,6 +63,11 @@ def choose_files(label: str) -> None:
         _show_failure(*failure)
 
 
+def read_soon(upload: Upload) -> None:
+    """Has files read as if they had been chosen, when the uploaders are next drawn."""
+    st.session_state[_WANTED] = upload
+
+
 def show_decisions(study: Study) -> None:
     """A selector for each decision made in reading a data set, if it was uploaded."""
     if not study.upload or not study.decisions:
