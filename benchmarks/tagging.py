@@ -84,10 +84,12 @@ def overlap_f(texts, found):
     return 2 / (1 / share(gold, found) + 1 / share(found, gold))
 
 
-def per_second(tagger, texts):
-    start = time.process_time()
+def speeds(tagger, texts):
+    """Abstracts a second by the clock, and a second of processor time over all threads."""
+    clock, processor = time.perf_counter(), time.process_time()
     tagger.tag(texts)
-    return len(texts) / (time.process_time() - start)
+    seconds = time.perf_counter() - clock, time.process_time() - processor
+    return " | ".join(f"{len(texts) / spent:,.0f}" for spent in seconds)
 
 
 def first_tag_seconds():
@@ -117,14 +119,14 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         crf = Crf(read_biocreative(text / "bc2gm" / "train"), folder)
 
-    print("| | BC2GM official F | Strict F | BioRED exact F | Overlap F | Abstracts a second |")
-    print("|---|---|---|---|---|---|")
+    print("| | BC2GM F | Strict F | BioRED exact F | Overlap F | Abstracts/s | /CPU s |")
+    print("|---|---|---|---|---|---|---|")
     for name, tagger, every in (("markerlab", Tagger.default(), 1), ("python-crfsuite", crf, 10)):
         found, elsewhere = (tagger.tag([s.text for s in corpus]) for corpus in (test, other))
         print(
             f"| {name} | {score(test, found).f:.4f} | {score(test, found, strict=True).f:.4f} | "
             f"{score(other, elsewhere).f:.3f} | {overlap_f(other, elsewhere):.3f} | "
-            f"{per_second(tagger, abstracts[::every]):,.0f} |"
+            f"{speeds(tagger, abstracts[::every])} |"
         )
     print_calibration(test, Tagger.default().tag([sentence.text for sentence in test]))
     seconds = np.median([first_tag_seconds() for _ in range(3)])

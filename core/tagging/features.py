@@ -8,7 +8,6 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from .endings import NOMINAL_CLASSES, parts_of_speech
 from .hashing import Array, Substrings, combine, key
@@ -182,7 +181,8 @@ class Features:
         classes = combine("class", tokens.brief_shape(starts, ends), ends - starts == 1)
         for number, names in enumerate((_GREEK, _ROMAN)):
             listed = Tokens([names])
-            classes[np.isin(self._lower, listed.lower(listed.starts, listed.ends)[2:-2])] = number
+            for name in listed.lower(listed.starts, listed.ends)[2:-2]:
+                classes[self._lower == name] = number
         return classes
 
     def _dictionary_flags(self) -> Array:
@@ -246,9 +246,16 @@ def _block(columns: list[Array], units: Array) -> Block:
 
 def _distinct(tokens: Tokens, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
     """Numbers strings by their spelling, and gives where one of each starts and ends."""
-    types, spellings = pd.factorize(tokens.cased(starts, ends))
-    example = np.empty(len(spellings), np.intp)
-    example[types] = np.arange(len(types))
+    # Sorting hashes whose last bits are their positions is several times faster than `argsort`.
+    bits = np.uint64(len(starts).bit_length())
+    ordered = combine("spelling", tokens.cased(starts, ends)) >> bits << bits
+    ordered |= np.arange(len(starts), dtype=np.uint64)
+    ordered.sort()
+    spelling = ordered >> bits
+    position = (ordered - (spelling << bits)).astype(np.intp)
+    is_new = np.append(True, spelling[1:] != spelling[:-1])
+    types, example = np.empty(len(starts), np.intp), position[is_new]
+    types[position] = np.cumsum(is_new) - 1
     return types, starts[example], ends[example]
 
 

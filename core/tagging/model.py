@@ -9,9 +9,10 @@ import numpy as np
 
 from .corpus import Mention
 from .decoding import Found, decode_sequences, decode_tokens
-from .features import Block, Feature, Features
+from .features import Feature, Features
 from .hashing import Array, Table
 from .knowledge import Knowledge
+from .scores import Scorer
 from .tokens import Tokens
 
 Method = Literal["structured", "one-vs-rest", "pairwise"]
@@ -40,26 +41,15 @@ class Model:
         return mentions
 
     def find(self, tokens: Tokens) -> Found:
-        padded = self._padded_weights
-        totals = np.zeros((len(tokens), padded.shape[1]), np.int32)
-        # Faster, and wide enough for 256 features of a token's own.
-        own = np.zeros(totals.shape, np.int16)
-        for feature in features_of(self.method, tokens, self.knowledge):
-            if isinstance(feature, Block):
-                weights = padded.take(self.weights.rows(feature.keys), axis=0)
-                by_unit = np.add.reduceat(weights, feature.bounds[:-1], dtype=np.int32)
-                totals += by_unit.take(feature.units, axis=0)
-            else:
-                own += padded.take(self.weights.rows(feature), axis=0)
-        scores = ((totals + own)[:, : self.transitions.shape[1]] * self.unit).astype(np.float32)
+        features = features_of(self.method, tokens, self.knowledge)
+        scores = (self._scorer.totals(features, len(tokens)) * self.unit).astype(np.float32)
         if self.method == "structured":
             return decode_sequences(tokens, scores, self.transitions)
         return decode_tokens(tokens, scores, self.transitions, self.method == "pairwise")
 
     @cached_property
-    def _padded_weights(self) -> Array:
-        """NumPy gathers rows of 8 bytes several times faster than rows of 5."""
-        return np.pad(self.weights.values, ((0, 0), (0, 8 - self.weights.values.shape[1])))
+    def _scorer(self) -> Scorer:
+        return Scorer(self.weights)
 
 
 def features_of(method: Method, tokens: Tokens, knowledge: Knowledge) -> Iterator[Feature]:

@@ -16,19 +16,22 @@ def is_pubtator(lines: list[str]) -> bool:
 
 def read(source: Source) -> Iterator[TypedText]:
     text: str | None = None
+    trimmed = ""
     labels: dict[Span, str] = {}
     for number, line in enumerate(source.lines, 1):
         passage, cells = _PASSAGE.match(line), line.strip().split("\t")
         if passage and passage[2] == "t":
             if text is not None:
                 yield text, labels
-            text, labels = passage[3], {}
+            text, trimmed, labels = passage[3], passage[3].rstrip(), {}
         elif text is None or not line.strip() or line.startswith("```"):
             continue
         elif passage:
-            text += f" {passage[3]}"
+            text, trimmed = f"{text} {passage[3]}", f"{trimmed} {passage[3]}"
         elif len(cells) >= 5 and cells[1].isdecimal() and cells[2].isdecimal():
             start, end = int(cells[1]), int(cells[2])
+            if trimmed[start:end] == cells[3] != text[start:end]:
+                text = trimmed  # an editor added spaces after the title
             if text[start:end].split() != cells[3].split():
                 raise source.error(
                     f"line {number} names '{cells[3][:60]}', but its offsets give "

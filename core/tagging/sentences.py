@@ -11,10 +11,11 @@ _WRAPPED_LINE = range(40, 131)
 _UNWRAPPED_LINE = re.compile(r"[^\n\r]{131}")
 
 _BREAK = re.compile(r"""[.!?\n\r](?:(?<=[\n\r])\s*|["')\]\u2019\u201d]*\s+)""")
-_ABBREVIATION = re.compile(
-    r"(?<![\w-])(?:e\.g|i\.e|i\.[vpm]|s\.c|U\.S|vs|cf|ca|al|approx|resp|spp?|subsp|var|[Ff]igs?|"
-    r"[Rr]efs?|[Nn]o|Drs?|Prof|St|Inc|Ltd)\Z"
-)
+_ABBREVIATIONS = {
+    *("e.g", "i.e", "i.v", "i.p", "i.m", "s.c", "U.S", "vs", "cf", "ca", "al", "approx", "resp"),
+    *("sp", "spp", "subsp", "var", "Fig", "Figs", "fig", "figs", "Ref", "Refs", "ref", "refs"),
+    *("No", "no", "Dr", "Drs", "Prof", "St", "Inc", "Ltd"),
+}
 # Sentences also open with names such as p53, mTOR, c-Myc or a Greek letter.
 _LOWER_CASE_WORD = re.compile(r"[(\[]?[a-z]+(?![\w-])|[a-z]{2,}(?:-[a-z]+)+(?![\w-])|[,;:)]")
 
@@ -49,7 +50,7 @@ def _breaks(text: str) -> Iterator[int]:
     for found in _BREAK.finditer(text):
         start, end = found.span()
         gap = found[0]
-        if line_ends := gap.count("\n") or gap.count("\r"):
+        if line_ends := gap != ". " and (gap.count("\n") or gap.count("\r")):
             wrapped = line_ends == 1 and start - line_start in _WRAPPED_LINE
             wrapped = wrapped and not _UNWRAPPED_LINE.match(text, end)
             line_start = end
@@ -59,6 +60,11 @@ def _breaks(text: str) -> Iterator[int]:
         if not (
             gap[0].isspace()
             or _LOWER_CASE_WORD.match(text, end)
-            or _ABBREVIATION.search(text, max(0, start - 6), start)
+            or _ends_abbreviation(text[max(0, start - 8) : start])
         ):
             yield end
+
+
+def _ends_abbreviation(text: str) -> bool:
+    words = text.rsplit(None, 1)
+    return bool(words) and words[-1].lstrip("([") in _ABBREVIATIONS

@@ -56,7 +56,7 @@ class Tokens:
         characters[markers] = characters[markers - 2] = _MARKER
         self.characters = characters
 
-        self._kind = kind = _KIND[characters]
+        self._kind = kind = _KIND.take(characters)
         edge = (kind[1:] != kind[:-1]) | (kind[1:] == 0)
         solid = characters != _SPACE
         self.starts = np.flatnonzero(edge & solid[1:]) + 1
@@ -66,8 +66,9 @@ class Tokens:
         after_markers = np.searchsorted(self.starts, markers) + 1
         self.first, self.stop = after_markers[:-1], after_markers[1:] - 2
 
+        self._lowered, self._shapes = _LOWER.take(characters), _SHAPE.take(characters)
         self.cased = Substrings(characters)
-        self.lower = Substrings(_LOWER[characters])
+        self.lower = Substrings(self._lowered)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -91,20 +92,19 @@ class Tokens:
     @cached_property
     def shape(self) -> Substrings:
         """Hashes under which `Cdc25` and `Rad51` are equal."""
-        return Substrings(_SHAPE[self.characters])
+        return Substrings(self._shapes)
 
     @cached_property
     def brief_shape(self) -> Subsequences:
         """Hashes under which `Cdc25` and `Notch1` are equal."""
-        shapes = _SHAPE[self.characters]
-        kept = shapes != np.roll(shapes, 1)
+        kept = self._shapes != np.roll(self._shapes, 1)
         kept[self.starts] = True
-        return Subsequences(shapes, kept)
+        return Subsequences(self._shapes, kept)
 
     @cached_property
     def separator_blind(self) -> Subsequences:
         """Hashes under which `IL-2`, `il 2` and `IL2` are equal."""
-        return Subsequences(_LOWER[self.characters], self._kind > 0)
+        return Subsequences(self._lowered, self._kind > 0)
 
     def spans(self, first: Array, last: Array) -> tuple[Array, Array]:
         """Where runs of tokens start and end in their sentences as written."""

@@ -24,7 +24,7 @@ from .tagger import Tagger
 from .tokens import Tokens
 
 FEWEST_SENTENCES = 5
-MAX_CHARACTERS = 20_000_000
+MAX_CHARACTERS = 10_000_000
 _MOST_FEATURES = 600_000
 _HELD_OUT_ONE_IN = 5
 
@@ -86,7 +86,8 @@ class Trainer:
         tokens = Tokens([sentence.text for sentence in sentences])
         self._ranges = np.c_[tokens.first, tokens.stop]
         self._answers = answers(len(tokens), _forms(sentences, tokens))
-        self._matrix, self._keys = _matrix(features_of(settings.method, tokens, knowledge))
+        features = features_of(settings.method, tokens, knowledge)
+        self._matrix, self._keys = _matrix(features, len(tokens))
 
     def fit(self, chosen: Array, progress: Progress) -> Model:
         settings, sentences = self._settings, self._ranges[chosen]
@@ -139,12 +140,10 @@ def _forms(sentences: Sequence[Sentence], tokens: Tokens) -> list[list[tuple[int
     return list(filter(None, found))
 
 
-def _matrix(features: Iterable[Feature]) -> tuple[csr_array, Array]:
+def _matrix(features: Iterable[Feature], tokens: int) -> tuple[csr_array, Array]:
     """Tokens by features, and the key of each column."""
-    blocks = [
-        f if isinstance(f, Block) else Block(f, np.arange(len(f) + 1), np.arange(len(f)))
-        for f in features
-    ]
+    each = np.arange(tokens + 1)
+    blocks = [f if isinstance(f, Block) else Block(f, each, each[:-1]) for f in features]
     columns, keys = pd.factorize(np.concatenate([block.keys for block in blocks]))
     counts = np.sum([np.diff(block.bounds)[block.units] for block in blocks], axis=0)
     bounds = np.append(0, np.cumsum(counts)).astype(np.int32)
@@ -156,7 +155,7 @@ def _matrix(features: Iterable[Feature]) -> tuple[csr_array, Array]:
         free += stops - starts
         offset += len(block.keys)
     ones = np.ones(len(entries), np.int8)
-    return csr_array((ones, entries, bounds), shape=(len(counts), len(keys))), keys
+    return csr_array((ones, entries, bounds), shape=(tokens, len(keys))), keys
 
 
 def _held_out(sentences: Sequence[Sentence], seed: int) -> Array:

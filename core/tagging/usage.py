@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from .hashing import Array, Table, key
 from .tokens import Tokens
@@ -13,6 +12,8 @@ _BATCH_TEXTS = 500
 
 def learn_usage(texts: Sequence[str]) -> Table:
     """For each spelling, a band for its count and one for its word's share in lower case."""
+    import pandas as pd
+
     batches = []
     for start in range(0, max(1, len(texts)), _BATCH_TEXTS):
         tokens = Tokens(texts[start : start + _BATCH_TEXTS])

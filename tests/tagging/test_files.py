@@ -176,6 +176,12 @@ def test_a_published_bio_file_has_the_mentions_of_the_corpus_it_was_made_from(sh
     assert list(map(names, converted)) == list(map(names, original))
 
 
+@pytest.mark.parametrize(("title", "start"), [("On it.", 7), ("On it.  ", 7), ("On it.  ", 9)])
+def test_spaces_after_a_pubtator_title_may_or_may_not_be_counted(title, start):
+    [read_back], _ = read(f"1|t|{title}\n1|a|CST3 fell.\n1\t{start}\t{start + 4}\tCST3\tGene \n")
+    assert [read_back.text[a:b] for a, b in read_back.mentions] == ["CST3"]
+
+
 def test_a_published_pubtator_file_gives_its_genes_alone(shared):
     abstracts, notes = read_labelled(shared / "text/formats/pubtator/BioRED_Test.PubTator.gz")
     assert (len(abstracts), sum(len(one.mentions) for one in abstracts)) == (100, 1180)
