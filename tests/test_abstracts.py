@@ -79,6 +79,7 @@ def test_pubtator_and_pubmeds_csv(formats):
         "12.0\tZyxin\tBinds actin.",
         json.dumps([{"PMID": int(p), "title": t, "abstract": a} for p, t, a in CLEAN], indent=1),
         "".join(f"{p}|t|{t}\n{p}|a|{a}\n{p}\t0\t2\tIL\tGene\n\n" for p, t, a in CLEAN),
+        "".join(f"PMID- {p}\nTI\xa0\xa0-\xa0{t}\nAB  \u2013 {a}\n" for p, t, a in CLEAN),
         "".join(f"PMID- {p}\nTI  - {t}\nAB  - {a[:5]}\n      {a[5:]}\n" for p, t, a in CLEAN),
         "".join(
             f"TY  - JOUR\nT1  - {t}\nAB  - {a}\nAN  - {p}\nDP  - NLM\nER  -\n" for p, t, a in CLEAN

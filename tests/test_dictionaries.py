@@ -53,14 +53,16 @@ def test_real_tables(shared, name, symbol, synonyms):
 
 
 def test_nested_brackets_are_one_name_and_enzyme_numbers_none():
-    (gene,) = read_dictionary(File("u.tsv", UNIPROT.encode()))
+    (gene,) = read_dictionary(
+        File("u.tsv", f"{UNIPROT}Total\t\t\t\n".replace(" ", "\xa0").encode())
+    )
     assert gene.synonyms == ("ATP2B1", "PMCA1", "Calcium pump 1", "Ca(2+) pump (type 1)")
 
 
 @pytest.mark.parametrize(
     "saved",
     [
-        MOUSE.encode(),
+        MOUSE.replace("10090\t22059", "10090.0\t22059.0").encode(),
         MOUSE.replace("\n", "\r\n").encode("utf-16"),
         ("Mouse genes\n\n" + MOUSE.replace("\t", ";")).encode("utf-8-sig"),
         gzip.compress(MOUSE.replace("\t", ",").encode()),

@@ -31,7 +31,7 @@ ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 class Bracketed:
     """A tagger that finds what a test put between « and », so that linking is tested alone."""
 
-    def tag(self, texts):
+    def tag(self, texts, progress=None):
         def places(text, mark):
             return [n for n, character in enumerate(text) if character == mark]
 
@@ -91,6 +91,8 @@ def test_retrieval_reaches_its_targets_on_annotated_abstracts(shared):
         ("It has a «Src homology» domain.", ""),
         ("«WAS» and «SET» are mutated.", "WAS SET"),
         ("It «was» «set» up. «Impact» «can» be low.", ""),
+        ("«ROS», «Pt» and «NPs» act on a «growth factor» and a «helicase».", ""),
+        ("«ROS1», or «ROS», is a kinase.", "ROS1"),
         ("THE «IMPACT» OF DIET", ""),
         ("«BCR» is fused in «ALL», «AML» and «CML».", "BCR"),
     ],

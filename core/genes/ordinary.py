@@ -1,4 +1,4 @@
-"""Everyday words and units that are also symbols or aliases of genes."""
+"""Everyday words, kinds of protein and initials that are also symbols or aliases of genes."""
 
 _WORDS = """
 ache act aft age ago aid aids aim air aka alien all am amid an anova ant ape apex app apple apps
@@ -23,7 +23,27 @@ soul spa spam spasm spatial spice spin splash spot spp spring spurt stamp star s
 step sting stop strap swap tactile tag tail talk tango tank tap tape taps tar task tax ten theta tie
 tied timeless tip to toll top toss trade trail traits trance trap trek trio trip tris truss tube tug
 tuna tweak twist type up ups van verge via wars warts was wash wasp wave wire wish yes yrs zip
+atpase helicase homeobox homodimer mir mucin myosin peptidase polymerase protease proteases
+proteinase sulfatase trna
 """
 
 ORDINARY_WORDS = frozenset(_WORDS.split())
 """In prose they name a gene only where both their capitals and the tagger say so."""
+
+# Mostly short forms that 18,000 abstracts of 2021 define as something other than the gene.
+_INITIALS = """
+AA AAA ABC AC ACC ACL ACP ACS ADC ADL ADP AF AIS AM AMD AMP AMR AN AO APA AS ASA ASD AT ATP BCS BG
+BI BIS BMD BN BP BPA BR BS CAA CAF CAR CAS CBD CBF CBT CC CCT CD CF CG CH CHIP CI CIP CLP CMS CO
+CO2 COD CPR CPT CR CRS CRT CSA CSF CSP CSS CT CTA CTR DBS DC DCA DCP DDH DDR DED DF DIC DL DM DMN
+DOM DP DS DSC DSS DT ECM EI EL EMA EMS EMT EP EPR ERP ES ESI ET FA FD FDG FE FI FM FMD FN FP FS FU
+GA GAC GCE GCS GD GI GM GP GS HAP HB HC HD HDL HE HF HI HL HNC HPA HS HSI ICD ICH ID IDA IF IGA IGM
+IP IRR KAP KD KO LA LAD LD LDL-C LE LF LP LPS LS LT MAE MAS MCD MCI MCS ME MEP MG MI ML MLR MOF MP
+MPM MR MRI MRS MRSA MS MST MT MTD MTX MV NA NAC NB NC ND NDI NF NHC NIR NLP NMR NO3 NP NPC NRS NS NT
+OC OCT OGD OM OPD OS OT PA PB PBC PCA PCI PCS PDX PE PFC PG PH PI PK PL PM PMF PMS PN POC PP PPG PPS
+PRA PS PSM PSS PT PTC PVA RBC RC RCC RD RFA RH RNP ROM ROS RP RS RT SA SAH SAR SBP SC SCC SCP SCS SD
+SE SERS SF SII SMD SN SOC SOM SP SR SRS SS SSA STN STZ TC TEM TGA THC TM TMS TMT TN TNM TOC TOF TP
+TS UTR VA VF VL ZP
+"""
+
+COMMON_INITIALS = frozenset(_INITIALS.split())
+"""Aliases that seldom mean their gene, unless the text gives another sign of it."""

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..dataset import Floats, Integers
 from ..genes import Gene, GeneDictionary
 from ..progress import Progress
 from ..readers.abstracts import Abstract
-from ..tagging import Tagger
+from ..tagging import Mention, Tagger
 from .diseases import Disease, diseases, with_subtypes
 from .linking import Linker
 from .species import species_words
@@ -23,7 +23,7 @@ from .tokens import Tokeniser, Tokens
 
 Rows = NDArray[np.void]
 
-_BATCH_CHARACTERS = 800_000
+_BATCH_CHARACTERS = 3_900_000
 _SPAN = [("abstract", "i4"), ("start", "i4"), ("end", "i4")]
 _NAME = np.dtype([*_SPAN, ("probability", "f4"), ("gene", "i4")])
 LINK = np.dtype([*_SPAN, ("probability", "f4"), ("gene", "i4"), ("share", "f4"), ("synonym", "i4")])
@@ -51,11 +51,15 @@ class Corpus:
         self._species: dict[str, Floats] = {}
         self._synonyms: dict[str, int] = defaultdict(count().__next__)
         self._vocabulary: dict[str, int] = defaultdict(count().__next__)
+
+        def report(first: int, size: int, share: float) -> None:
+            if progress:
+                progress((first + share * size) / max(len(abstracts), 1))
+
         linker, batches = Linker(dictionary), []
         for first, texts in _batches(abstracts):
-            if progress:
-                progress(first / max(len(abstracts), 1))
-            batches.append(self._read(first, texts, linker, tagger))
+            mentions = tagger.tag(texts, partial(report, first, len(texts)))
+            batches.append(self._read(first, texts, mentions, linker))
 
         *rows, counts = zip(*batches, strict=True)
         self.names, links, self.disease_names = map(np.concatenate, rows)
@@ -69,12 +73,12 @@ class Corpus:
         self.title_lengths = np.array([len(abstract.title) for abstract in abstracts], dtype=int)
 
     def _read(
-        self, first: int, texts: list[str], linker: Linker, tagger: Tagger
+        self, first: int, texts: list[str], mentions: list[list[Mention]], linker: Linker
     ) -> tuple[Any, ...]:
         """One batch's names, links, disease names and counts of words."""
         tokens = Tokens(texts, linker.tokeniser)
         names, links, found = [], [], []
-        linked = linker.link(texts, tokens, tagger.tag(texts))
+        linked = linker.link(texts, tokens, mentions)
         for number, (gene_names, disease_names) in enumerate(linked, first):
             for name in gene_names:
                 row = number, name.start, name.end, name.probability

@@ -26,7 +26,7 @@ _DECORATION = re.compile(
 )
 _ISOFORM = re.compile(r"(\S{2,}\d)(?:[A-Za-z]{1,2}|p\d\d)")
 _GUESS = 0.4
-_MOST_BEARERS = 50
+_MOST_BEARERS, _WELL_KNOWN = 50, 200
 
 
 class Phrase(NamedTuple):
@@ -48,7 +48,7 @@ class Lexicon:
         bearers = Counter(heads)
         for number in reversed(range(len(self.genes))):
             gene, head = self.genes[number], heads[number]
-            if head != gene.name and bearers[head] == 1:
+            if head != gene.name and bearers[head] == 1 and gene.pubmed_links >= _WELL_KNOWN:
                 self._add(tokeniser.keys_of(head), number, gene.name, NameKind.ALIAS)
             for name, kind in names_of(gene):
                 if kind != NameKind.DATABASE_ID and len(name) > 1:
@@ -115,7 +115,8 @@ class Lexicon:
         return self._abbreviated.get(short_form) or self._diseases.get(key)
 
     def _add(self, keys: list[str], gene: int, name: str, kind: NameKind) -> None:
-        if "".join(keys).strip("0123456789."):  # Not a bare number, such as the alias II.
+        # A bare number or letter is no name, though II and DELTA are listed as aliases.
+        if len(key := "".join(keys)) > 1 and key.strip("0123456789."):
             self._entries.add(self._phrasebook.learn(keys), gene, name, kind)
             if " " in name:
                 self._in_any_order.add(_sorted_key(keys), gene, name, kind)

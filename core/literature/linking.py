@@ -199,4 +199,6 @@ def _is_spelt_as_a_gene(written: str, entries: Sequence[Entry]) -> bool:
         return False
     if any(len(entry.synonym) > 6 and not entry.synonym.isupper() for entry in entries):
         return True
-    return not written[1:].islower() or (not written.isalpha() and " " not in written)
+    if " " in written or (len(written) < 5 and all(e.kind == NameKind.ALIAS for e in entries)):
+        return False
+    return not (written.isalpha() and written[1:].islower())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..genes import Gene, NameKind
 from ..genes.names import Entry
+from ..genes.ordinary import COMMON_INITIALS
 from .tokens import Tokeniser
 
 _CLAIM = {
@@ -20,7 +21,9 @@ _SECOND_NAME = 30
 _FULL_NAME_IN_TEXT = 10
 _MISSPELT = 1 / 30
 _OTHER_MEANING, _OTHER_MEANING_OF_INITIALS = 5, 50
+_COMMON = 300
 _INITIALS = re.compile(r".{,3}|[A-Z]{4}")
+_ODD_CAPITALS = re.compile(r"[A-Z][a-z]\d?|[A-Z]{2}[a-z]|[a-z][A-Z](?:[a-z]|-1)|[A-Z][a-z][A-Z]\d")
 
 
 class Link(NamedTuple):
@@ -51,11 +54,15 @@ class Claims:
             claim *= 1 + _FULL_NAME_IN_TEXT * self.likeness(gene, words) ** 2
             if used.get(gene, own) - own:
                 claim *= _SECOND_NAME
-            if len(synonym) < 4 and written.upper() != synonym.upper():
+            if _is_misspelt(written, synonym):
                 claim *= _MISSPELT
             if claim > claims.get(gene, (0, ""))[0]:
                 claims[gene] = claim, synonym
         other = _OTHER_MEANING_OF_INITIALS if _INITIALS.fullmatch(written) else _OTHER_MEANING
+        is_common = written.upper() in COMMON_INITIALS and not any(
+            used.get(entry.gene, own) - own for entry in entries
+        )
+        other *= _COMMON if is_common else 1
         totals: dict[str, float] = defaultdict(lambda: other)
         for gene, (claim, _) in claims.items():
             totals[self._genes[gene].species] += claim
@@ -72,3 +79,12 @@ class Claims:
             self._name_words[gene] = frozenset(key for key in keys if len(key) > 3)
         own = self._name_words[gene]
         return len(own & words) / len(own) if own else 0
+
+
+def _is_misspelt(written: str, synonym: str) -> bool:
+    """In a short name every letter tells: Pt is not PT, nor NPs NPS, nor mL-1 ML-1."""
+    if written == synonym or len(synonym) > 4:
+        return False
+    if len(synonym) < 4 and written.upper() != synonym.upper():
+        return True
+    return synonym.isupper() and bool(_ODD_CAPITALS.fullmatch(written))

@@ -140,7 +140,7 @@ def _plain(text: str) -> str:
     if "<" in text:
         text = _INLINE_TAG.sub("", text)
     if not text.isprintable():
-        text = _LINE_BREAK.sub(" ", text).encode(errors="replace").decode()
+        text = _LINE_BREAK.sub(" ", text.replace("\0", "")).encode(errors="replace").decode()
     text = unicodedata.normalize("NFC", text).strip()
     return "" if len(text) < 30 and text.lower() in _NOTHING else text
 

@@ -8,7 +8,7 @@ from ...errors import InputError
 from ..source import CUT_SHORT
 from .abstract import Abstract, tidy_abstract
 
-_FIELD = re.compile(r"(?:([A-Z][A-Z\d]) {1,2}|([A-Z]{3}) |([A-Z]{4}))-(?: |$)")
+_FIELD = re.compile(r"(?:([A-Z][A-Z\d])\s{1,2}|([A-Z]{3})\s|([A-Z]{4}))[-\u2013\u2014](?:\s|$)")
 _PMID_IN_TEXT = re.compile(r"(?:PMID: ?|pubmed\.ncbi\.nlm\.nih\.gov/|nih\.gov/pubmed/)(\d+)")
 _Fields = defaultdict[str, list[str]]
 

@@ -21,10 +21,15 @@ def read_dictionary(path: Readable) -> list[Gene]:
     """The entries of a Swiss-Prot or TrEMBL flat file, or a UniProt, gene_info or HGNC table."""
     source = Source(path)
     with source.guard():
-        genes = [gene for gene in _entries(source) if gene.symbol]
+        genes = [gene for gene in _entries(source) if gene.symbol and not _is_stray(gene)]
     if not genes:
         raise source.error("it lists no genes. Download it again.")
     return genes
+
+
+def _is_stray(gene: Gene) -> bool:
+    """A UniProt row with nothing but its first cell, such as a spreadsheet's total."""
+    return not gene.name and gene.database_ids == (gene.symbol,)
 
 
 def _entries(source: Source) -> Iterable[Gene]:

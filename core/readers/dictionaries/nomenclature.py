@@ -14,13 +14,13 @@ def is_gene_info(headings: Collection[str]) -> bool:
 def from_gene_info(row: Record) -> Gene:
     row = {heading: cell for heading, cell in row.items() if cell != "-"}
     symbol = first_of(row, "symbolfromnomenclatureauthority", "symbol")
-    taxon = first_of(row, "taxid")
+    taxon = first_of(row, "taxid").removesuffix(".0")
     return Gene(
         symbol="" if symbol == "NEWENTRY" else symbol,  # NCBI's placeholder in every species.
         name=first_of(row, "description"),
         former_symbols=tuple({first_of(row, "symbol")} - {symbol, ""}),
         aliases=_split(row, "synonyms") + _split(row, "locustag"),
-        entrez_id=first_of(row, "geneid"),
+        entrez_id=first_of(row, "geneid").removesuffix(".0"),
         database_ids=tuple(re.findall(r"Ensembl:(\w+)", first_of(row, "dbxrefs"))),
         other_names=_split(row, "otherdesignations"),
         species=SPECIES.get(taxon, f"taxon {taxon}"),
@@ -41,7 +41,7 @@ def from_hgnc(row: Record) -> Gene:
         name=first_of(row, "name", "approvedname"),
         former_symbols=_split(row, "prevsymbol", "previoussymbols", at=symbols),
         aliases=_split(row, "aliassymbol", "aliassymbols", at=symbols),
-        entrez_id=first_of(row, "entrezid", "ncbigeneid"),
+        entrez_id=first_of(row, "entrezid", "ncbigeneid").removesuffix(".0"),
         database_ids=_split(row, "ensemblgeneid") + _split(row, "uniprotids"),
         other_names=_split(row, "aliasname", "aliasnames", at=names)
         + _split(row, "prevname", "previousname", at=names),
