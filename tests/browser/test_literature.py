@@ -50,8 +50,9 @@ def test_from_a_gene_to_abstracts_pubmed_and_a_tagged_text(visit, pubmed, shared
 
     user.clicks("Tag a text", "tab")
     user.sees("Or upload plain text")
-    user.uploads("note.txt", f"The p53 protein was lost in AML. {MARKUP}".encode("utf-16"))
+    user.uploads("note.txt", "The p53 protein was lost in AML. <u>x</u>".encode("utf-16"))
     user.sees("for TP53")
+    expect(user.page.locator("u")).to_have_count(0)
     expect(user.page.locator("mark a").first).to_have_attribute(
         "href", "https://www.ncbi.nlm.nih.gov/gene/7157"
     )
