@@ -1,7 +1,4 @@
-"""Cross-validated accuracy of the defaults. Takes the folder of reference data as its argument."""
-
-import sys
-from pathlib import Path
+"""Cross-validated accuracy of the defaults."""
 
 import numpy as np
 import pandas as pd
@@ -9,6 +6,8 @@ from markerlab.core.examples import load_example
 from markerlab.core.readers import read_dataset
 from markerlab.core.validation import compare
 from threadpoolctl import threadpool_limits
+
+from benchmarks import DATA
 
 
 def expression(folder):
@@ -50,4 +49,4 @@ def spectra(folder):
 if __name__ == "__main__":
     with threadpool_limits(1):
         for measure in (expression, spectra):
-            print(measure(Path(sys.argv[1])).round(3).to_string(), end="\n\n", flush=True)
+            print(measure(DATA).round(3).to_string(), end="\n\n", flush=True)

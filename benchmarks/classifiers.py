@@ -1,7 +1,6 @@
-"""NNGE and IBL beside Debian's weka. Takes the folder of reference data as its argument."""
+"""NNGE and IBL beside Debian's weka."""
 
 import subprocess
-import sys
 import tempfile
 import timeit
 from functools import partial
@@ -14,6 +13,8 @@ from markerlab.core.examples import load_example
 from markerlab.core.readers import read_dataset
 from markerlab.core.validation import compare
 from threadpoolctl import threadpool_limits
+
+from benchmarks import DATA
 
 PEERS = {NNGE: "weka.classifiers.rules.NNge", IBL: "weka.classifiers.lazy.IB1"}
 
@@ -67,4 +68,4 @@ def main(folder):
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        main(Path(sys.argv[1]))
+        main(DATA)

@@ -1,15 +1,10 @@
-"""Linkage beside SciPy and fastcluster, and how well each way of clustering finds known classes.
-
-Takes the folder of reference data as its argument.
-"""
+"""Linkage beside SciPy and fastcluster, and how well each way of clustering finds known classes."""
 
 import resource
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from pathlib import Path
 
 import numpy as np
 from markerlab.core.clustering import cut_tree, linkage
@@ -18,6 +13,8 @@ from markerlab.core.expression import Preprocessor, most_variable
 from markerlab.core.readers import read_dataset
 from scipy.cluster import hierarchy
 from threadpoolctl import threadpool_limits
+
+from benchmarks import DATA
 
 
 def one_context(values):
@@ -103,7 +100,7 @@ if __name__ == "__main__":
         print(
             "30,000 x 72: {:.1f} s, {:.0f} MB at the peak".format(*fresh.submit(long_list).result())
         )
-    studies = tasks(Path(sys.argv[1]))
+    studies = tasks(DATA)
     with threadpool_limits(1):
         speeds(np.ascontiguousarray(studies["Leukemia, 7,129 probes"][0].values.T))
         row("Adjusted Rand index", *studies, "Mean", heading=True)

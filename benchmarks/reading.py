@@ -1,9 +1,5 @@
-"""Time and peak memory of reading a large CSV, against a bare `pandas.read_csv`.
+"""Time and peak memory of reading a large CSV, against a bare `pandas.read_csv`."""
 
-python benchmarks/reading.py [--features 20000] [--samples 500] [--digits 3]
-"""
-
-import argparse
 import multiprocessing
 import re
 import tempfile
@@ -39,19 +35,14 @@ def measure(reader: str, path: Path) -> tuple[float, int]:
     return min(times), peaks[0]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--features", type=int, default=20_000)
-    parser.add_argument("--samples", type=int, default=500)
-    parser.add_argument("--digits", type=int, default=3, help="decimals written for each value")
-    size = parser.parse_args()
-    values = np.random.default_rng(0).lognormal(5, 1, (size.features, size.samples))
-    table = pd.DataFrame(values.round(size.digits)).add_prefix("S").add_prefix("gene", axis=0)
+def compare(features: int, samples: int, digits: int) -> None:
+    values = np.random.default_rng(0).lognormal(5, 1, (features, samples))
+    table = pd.DataFrame(values.round(digits)).add_prefix("S").add_prefix("gene", axis=0)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         for layout, written in (("columns", table), ("rows", table.T)):
             written.to_csv(path)
-            print(f"Samples in {layout}, {path.stat().st_size / 1e6:.0f} MB")
+            print(f"{features:,} x {samples:,}, {digits} decimals, samples in {layout}")
             for reader in READERS:
                 with multiprocessing.get_context("spawn").Pool(1) as pool:
                     seconds, peak = pool.apply(measure, (reader, path))
@@ -61,4 +52,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    for size in ((20_000, 500, 3), (20_000, 500, 15)):
+        compare(*size)

@@ -1,22 +1,23 @@
 """The time of each step that the pages run, on the leukemia example and on a far larger table."""
 
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from markerlab.core.clustering import ClusterSettings
 from markerlab.core.dataset import Dataset
 from markerlab.core.examples import load_example
 from markerlab.core.genes import GeneDictionary
 from markerlab.core.genes.dictionary import bundled_rows
 from markerlab.core.genetic import GeneticSettings
+from markerlab.core.report.document import report_html, report_xlsx
+from markerlab.core.report.exports import table_csv
+from markerlab.core.report.section import Section
 from markerlab.core.validation import Design
-from markerlab.core.workspace import Cache, Study
-from markerlab.core.workspace.steps import accuracy as accuracy_steps
-from markerlab.core.workspace.steps import clustering as clustering_steps
+from markerlab.core.workspace import Registry, ServerSettings, Visitor
+from markerlab.core.workspace.steps import accuracy, cluster_views, genes, genetic, markers
 from markerlab.core.workspace.steps import data as data_steps
-from markerlab.core.workspace.steps import genes as genes_steps
-from markerlab.core.workspace.steps import genetic as genetic_steps
 from threadpoolctl import threadpool_limits
 
 
@@ -31,26 +32,49 @@ def large_table(samples=500, features=40_000):
     )
 
 
-def time_steps(data):
-    study, cache, design = Study.of(data), Cache(2**33), Design("class", repeats=1)
-    prepared = (cache, data, study.preparation)
+def time_steps(data, folder):
+    settings, visitor = ServerSettings(folder), Visitor("benchmark")
+    registry = Registry(settings)
+    workspace = registry.workspace(visitor)
+    study = workspace.studies[workspace.add(data)]
+    cache, design = workspace.cache, Design("class", repeats=1)
+    source, classes = data_steps.for_folds(cache, study), tuple(sorted(study.labels.unique()))
+
+    def heatmap(k=2):
+        return cluster_views.heatmap(cache, cluster_views.Cutting(study, k=k))
+
+    def shown():
+        figures = {"Heat map": heatmap(), "Volcano": markers.volcano(cache, study, classes, 0.05)}
+        tables = {"Markers": markers.table(cache, study, classes)}
+        return [Section("Markers", data.name, None, (), (), (), figures, tables, "")]
+
     work = {
-        "Prepare": lambda: data_steps.prepared(*prepared),
+        "Save": workspace.save,
+        "Open from disk": lambda: Registry(settings).workspace(visitor),
+        "Export the workspace": lambda: registry.export(workspace),
+        "Prepare": lambda: data_steps.prepared(cache, study),
         "Match genes": lambda: data_steps.probe_index(cache, data),
-        "First search": lambda: genes_steps.search(cache, data, "MKRN3", "cosine"),
-        "Next search": lambda: genes_steps.search(cache, data, "cystatin", "cosine"),
-        "Quality": lambda: data_steps.quality(*prepared),
+        "First search": lambda: genes.search(cache, data, "MKRN3", "cosine"),
+        "Next search": lambda: genes.search(cache, data, "cystatin", "cosine"),
+        "Quality": lambda: data_steps.quality(cache, study),
         "Near-duplicates": lambda: data_steps.near_duplicates(cache, data),
-        "Cluster and draw": lambda: clustering_steps.heatmap(cache, study, ClusterSettings(), 2),
-        "Another cut": lambda: clustering_steps.heatmap(cache, study, ClusterSettings(), 3),
-        "Plan folds": lambda: accuracy_steps.fold_plan(cache, data, design),
+        "Cluster and draw": heatmap,
+        "Another cut": lambda: heatmap(3),
+        "Judge the cuts": lambda: cluster_views.cut_scores(
+            cache, cluster_views.Cutting(study), None
+        ),
+        "Markers and volcano": shown,
+        "Markers as CSV": lambda: table_csv(shown()[0].tables["Markers"]),
+        "Heat map as PNG": lambda: heatmap().export("png"),
+        "Report": lambda: report_html("", shown(), {}),
+        "Workbook": lambda: report_xlsx(shown(), {}),
         **{
-            f"{method}, 10 folds": lambda method=method: accuracy_steps.predictions(
-                *prepared, design, method
-            )
-            for method in ("RBHCA", "NNGE", "IBL", "SVM", "Majority")
+            f"{method}, 10 folds": lambda m=method: accuracy.predictions(cache, source, design, m)
+            for method in ("RBHCA", "NNGE", "IBL", "SVM", "L1 logistic")
         },
-        "GA, 10 runs": lambda: genetic_steps.panels(*prepared, "class", GeneticSettings(), 0),
+        "GA, 10 runs": lambda: genetic.panels(
+            cache, data_steps.prepared(cache, study).data, "class", GeneticSettings(), 0
+        ),
     }
     seconds = {}
     for name, run in work.items():
@@ -62,7 +86,10 @@ def time_steps(data):
 
 if __name__ == "__main__":
     GeneDictionary.default()  # The server loads it at start-up.
-    with threadpool_limits(1):
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
         tables = (load_example("leukemia"), large_table())
-        times = {"{} x {}".format(*data.values.shape): time_steps(data) for data in tables}
+        times = {
+            "{} x {}".format(*data.values.shape): time_steps(data, Path(folder, data.name))
+            for data in tables
+        }
     print(pd.DataFrame(times).round(2).to_string())

@@ -1,15 +1,10 @@
-"""The gene tagger: accuracy of the bundled model, speed beside python-crfsuite, and start-up.
+"""The gene tagger: accuracy of the bundled model, speed beside python-crfsuite, and start-up."""
 
-python benchmarks/tagging.py [--data ../shared/data]
-"""
-
-import argparse
 import re
 import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import pycrfsuite
@@ -19,7 +14,8 @@ from markerlab.core.tagging.biocreative import read_biocreative
 from markerlab.core.tagging.labelled import read_labelled
 from markerlab.core.tagging.tagger import DEFAULT_FILE
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+from benchmarks import DATA
+
 TOKEN = re.compile(r"[^\W_]+|\S")
 FIRST_TAG = "from markerlab.core.tagging import Tagger; Tagger.default().tag(['TP53 is mutated.'])"
 
@@ -109,9 +105,7 @@ def print_calibration(sentences, found):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=DATA)
-    text = parser.parse_args().data / "text"
+    text = DATA / "text"
     test = read_biocreative(text / "bc2gm" / "test")
     # Whole abstracts, labelled under other rules than BioCreative's.
     other, _ = read_labelled(text / "formats" / "pubtator" / "BioRED_Test.PubTator.gz")

@@ -1,11 +1,6 @@
 """The token-by-token and the structured SVM on BioCreative I: trained on train and test, scored
 on round1. The bundled tagger has seen these sentences, so each row trains its own.
-
-python benchmarks/tagging_published.py [--data ../shared/data]
 """
-
-import argparse
-from pathlib import Path
 
 import numpy as np
 from markerlab.core.readers.dictionaries import read_dictionary
@@ -15,13 +10,11 @@ from markerlab.core.tagging.endings import learn_endings
 from markerlab.core.tagging.knowledge import Knowledge, gene_lexicon
 from markerlab.core.tagging.training import Trainer, TrainingSettings
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+from benchmarks import DATA
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=DATA)
-    data = parser.parse_args().data
+    data = DATA
     corpus = data / "text" / "bc1"
     training = read_biocreative(corpus / "train") + read_biocreative(corpus / "test")
     scored = read_biocreative(corpus / "round1")

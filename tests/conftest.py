@@ -1,15 +1,20 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from core.dataset import Dataset
 from core.readers import read_dataset
 from core.workspace import Registry, ServerSettings, Visitor
+from tests.servers import ROOT, free_port, wait_for
 
+threadpool_limits(1)  # The tests themselves run side by side.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -89,3 +94,32 @@ def registry(start_registry):
 @pytest.fixture
 def workspace(registry):
     return registry.workspace(Visitor("ann"))
+
+
+@pytest.fixture
+def dask_scheduler(tmp_path):
+    """A scheduler and a worker, started as the manual says. MARKERLAB_COMMAND's, if it is set."""
+    installed, port = os.environ.get("MARKERLAB_COMMAND"), free_port()
+    dask, address = Path(installed or sys.executable).with_name("dask"), f"tcp://127.0.0.1:{port}"
+    options = {
+        "cwd": tmp_path,
+        "stderr": subprocess.DEVNULL,
+        "env": os.environ | {"PYTHONPATH": "" if installed else str(ROOT)},
+    }
+    local = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    processes = [subprocess.Popen([dask, "scheduler", f"--port={port}", *local], **options)]
+    try:
+        wait_for(port, processes[0])
+        processes.append(
+            subprocess.Popen(
+                [dask, "worker", address, "--nthreads=2", "--no-nanny", *local], **options
+            )
+        )
+        from distributed import Client
+
+        with Client(address) as client:
+            client.wait_for_workers(1, 60)
+        yield address
+    finally:
+        for process in processes:
+            process.kill()

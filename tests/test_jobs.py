@@ -1,9 +1,6 @@
 import os
-import subprocess
-import sys
 import threading
 from concurrent.futures import CancelledError
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,7 +20,6 @@ from core.validation import (
 from core.workspace import Job, JobPool, jobs, step
 from core.workspace.cache import step_key
 from core.workspace.workers import Workers
-from tests.servers import ROOT, free_port, wait_for
 
 
 @pytest.fixture
@@ -78,35 +74,6 @@ def test_a_failed_job_gives_its_cause_and_waits_to_be_run_again(workspace, caplo
     (job := workspace.jobs.start("tab", failing)).future.exception(10)
     assert "KeyError" in job.failure
     assert "inner detail" in caplog.text
-
-
-@pytest.fixture
-def dask_scheduler(tmp_path):
-    """A scheduler and a worker, started as the manual says. MARKERLAB_COMMAND's, if it is set."""
-    installed, port = os.environ.get("MARKERLAB_COMMAND"), free_port()
-    dask, address = Path(installed or sys.executable).with_name("dask"), f"tcp://127.0.0.1:{port}"
-    options = {
-        "cwd": tmp_path,
-        "stderr": subprocess.DEVNULL,
-        "env": os.environ | {"PYTHONPATH": "" if installed else str(ROOT)},
-    }
-    local = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
-    processes = [subprocess.Popen([dask, "scheduler", f"--port={port}", *local], **options)]
-    try:
-        wait_for(port, processes[0])
-        processes.append(
-            subprocess.Popen(
-                [dask, "worker", address, "--nthreads=2", "--no-nanny", *local], **options
-            )
-        )
-        from distributed import Client
-
-        with Client(address) as client:
-            client.wait_for_workers(1, 60)
-        yield address
-    finally:
-        for process in processes:
-            process.kill()
 
 
 def analyses():

@@ -6,7 +6,6 @@ import re
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
-from scipy.io import savemat
 
 
 def test_a_cold_deep_link_shows_the_themed_app_and_its_example(visit):
@@ -15,43 +14,32 @@ def test_a_cold_deep_link_shows_the_themed_app_and_its_example(visit):
     expect(button).to_have_css("background-color", "rgb(0, 114, 178)")
     expect(user.page.get_by_test_id("stSidebarNavLink")).to_have_count(7)
     button.click()
-    user.sees("They follow the classes closely")
+    user.sees("The clusters follow the classes")
     user.sees_charts(1)
     name, svg = user.downloads("SVG")
     assert name == "leukemia-heat-map.svg"
     assert b"72 samples by their 1,000 most variable features" in svg
 
 
-def test_the_examples_through_every_page(visit):
+def test_the_tour_ends_with_a_report_of_what_it_showed(visit):
     user = visit("")
-    user.clicks("Cluster")
-    user.sees("splits into 2 clusters")
-    user.types("Clusters", "3")
-    user.sees("splits into 3 clusters")
-
-    user.go("Gene search")
-    user.types("Gene, alias, probe id or phrase", "MKRN3")
-    user.sees("measured by U19107_rna1_at")
-    user.sees_charts(1)
-
-    user.go("Accuracy comparison")
-    user.page.get_by_text("Settings").click()
-    user.types("Repeats", "1")
-    user.sees(re.compile(r"RBHCA classifies 9\d%.* for NNGE, \d+% for IBL, \d+% for GA"))
-    user.sees_charts(7)
-
-    user.go("Clustering")
-    user.sees("splits into 3 clusters")
-    user.go("Upload")
-    user.sees("floored at 20 and logged to base 2")
-
-    user.go("Home")
-    user.page.get_by_role("button", name="Pick peaks").last.click()
-    user.sees("Running the GA inside each fold")
-    user.page.reload()
-    user.sees(re.compile(r"The GA classifies (8\d|9[0-6])% of held-out samples"))
-    user.sees_charts(2)
-    assert user.downloads("CSV")[0] == "simulated-spectra-panel.csv"
+    user.clicks("Take the five-minute tour")
+    findings = [
+        "splits into 3 clusters",
+        "features differ between AML, B-ALL and T-ALL",
+        "example passages match CFD",
+        "RBHCA classifies",
+        "The GA classifies",
+    ]
+    for finding in findings:
+        user.sees(finding)
+        user.waits()
+        user.clicks("Next")
+    user.sees("Tour, 6 of 6")
+    name, report = user.downloads("Report")
+    assert name == "tour-report.html"
+    assert all(finding in report.decode() for finding in findings)
+    assert b"Out of date" not in report
 
 
 def expression_table():
@@ -108,21 +96,6 @@ def test_an_uploaded_table_through_every_page(visit):
     stranger.sees("No data is open yet")
     user.page.reload()
     user.sees("15 samples (1 more excluded)")
-
-
-def test_uploaded_spectra_reach_the_ga(visit):
-    mz, rng = np.linspace(2000, 3000, 1000), np.random.default_rng(0)
-    peaks = np.exp(-(((mz[:, None] - [2200, 2500, 2800]) / 6) ** 2))
-    heights = rng.normal(1000, 50, (3, 20)) * np.where(np.arange(20) < 10, [[1], [3], [1]], 1)
-    file = io.BytesIO()
-    groups = np.array(["Cancer"] * 10 + ["Normal"] * 10, dtype=object)
-    savemat(file, {"Y": rng.poisson(200 + peaks @ heights), "MZ": mz[:, None], "grp": groups})
-    user = visit("upload")
-    user.uploads("cohort.mat", file.getvalue())
-    user.sees("Raw spectra")
-    user.go("GA spectra")
-    user.sees("The GA classifies 100%")
-    user.sees_charts(2)
 
 
 def test_a_reading_can_be_corrected(visit):

@@ -3,6 +3,7 @@
 import re
 import signal
 
+from distributed import Client
 from playwright.sync_api import expect
 
 from tests.oidc_provider import Provider
@@ -118,3 +119,11 @@ def test_an_oidc_login_owns_its_workspace_in_any_browser(browse, tmp_path):
         log_in("b@lab.example").sees("No data is open yet")
         log_in("a@lab.example").sees("4 samples, 5 features")
     provider.shutdown()
+
+
+def test_one_setting_sends_a_long_job_to_dask(browse, dask_scheduler, tmp_path):
+    with Server(tmp_path, dask=dask_scheduler) as server, Client(dask_scheduler) as cluster:
+        user = browse(f"{server.url}/accuracy")
+        user.clicks("Open example: Colon")
+        user.sees(re.compile(r"[78]\d% for GA"))
+        assert sum(cluster.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 20

@@ -1,0 +1,14 @@
+import pkgutil
+import subprocess
+import sys
+
+import benchmarks
+
+everything = [m.name for m in pkgutil.iter_modules(benchmarks.__path__) if m.name != "__main__"]
+failed = []
+for name in sys.argv[1:] or everything:
+    print(f"\n## {name}\n", flush=True)
+    # A process each, so that none warms a cache or holds memory for the next.
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+        failed.append(name)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
