@@ -8,7 +8,8 @@ from core.workspace.jobs import LOG, describe
 from pages import FOLDER, script
 from pages.server.gate import Gate
 from pages.server.lifespan import lifespan
-from pages.widgets import session, sidebar, tour, workspaces
+from pages.widgets import session, sidebar
+from pages.widgets.home import tour, workspaces
 from pages.widgets.login import require_login
 from pages.widgets.text import literal
 

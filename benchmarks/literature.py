@@ -1,12 +1,9 @@
 """Retrieval quality and speed of the literature index, beside bm25s.
 
-python benchmarks/literature.py [--data ../shared/data] [--copies 10]
-
 The rules were developed on the queries whose symbol has an even first byte of SHA-256. The other
 half is held out.
 """
 
-import argparse
 import csv
 import gzip
 import hashlib
@@ -22,8 +19,10 @@ from pathlib import Path
 import bm25s
 import numpy as np
 from markerlab.core.genes import GeneDictionary
-from markerlab.core.literature import Index, SearchSettings
+from markerlab.core.literature import Index, RankSettings
 from markerlab.core.readers.abstracts import Abstract, read_abstracts
+
+from benchmarks import DATA
 
 DISCOUNTS = 1 / np.log2(np.arange(2, 12))
 Search = Callable[[str], list[str]]
@@ -45,7 +44,7 @@ def bm25(abstracts: Sequence[Abstract]) -> Callable[[str, bool], list[str]]:
 
 
 def ours(index: Index, ranking: str) -> Search:
-    settings = SearchSettings(ranking=ranking)
+    settings = RankSettings(ranking=ranking)
     return lambda symbol: [hit.id for hit in index.search(symbol, settings=settings)]
 
 
@@ -120,13 +119,9 @@ def speed(folder: Path, copies: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data")
-    parser.add_argument("--copies", type=int, default=10, help="of the abstracts, for scale")
-    options = parser.parse_args()
-    speed(options.data / "text", options.copies)
+    speed(DATA / "text", copies=10)
     print()
-    quality(options.data / "text" / "retrieval")
+    quality(DATA / "text" / "retrieval")
 
 
 if __name__ == "__main__":

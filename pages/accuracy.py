@@ -5,17 +5,11 @@ from core.validation import MAJORITY, METHODS
 from core.workspace.steps import accuracy as steps
 from core.workspace.steps import accuracy_figures as figures
 from core.workspace.steps.data import for_folds
-from pages.widgets import (
-    accuracy_checks,
-    accuracy_results,
-    accuracy_settings,
-    needs,
-    recording,
-    session,
-)
+from pages.widgets import needs, recording, session
+from pages.widgets.accuracy import accuracy_checks, accuracy_results, accuracy_settings
 from pages.widgets.background import Background
-from pages.widgets.quality import warn_of_confounding
 from pages.widgets.text import caveat, finding
+from pages.widgets.upload.quality import warn_of_confounding
 
 VIEWS = {
     "Confusion": ("Confusion matrices", accuracy_results.confusion),

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.widgets import cluster_map, cluster_settings, cluster_tables, markers, needs
+from pages.widgets import needs
+from pages.widgets.clustering import cluster_map, cluster_settings, cluster_tables, markers
 
 VIEWS = {
     "Heat map": cluster_map.show,

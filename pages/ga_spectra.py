@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pages.widgets import ga_search, new_patients, session
+from pages.widgets import session
+from pages.widgets.spectra import ga_search, new_patients
 
 TASKS = {"Find a panel": ga_search.show, "Classify new patients": new_patients.show}
 

@@ -1,12 +1,11 @@
 import streamlit as st
 
-from pages.widgets import (
+from pages.widgets import needs, session
+from pages.widgets.genes import (
     gene_query,
     literature_results,
     literature_sources,
-    needs,
     probes,
-    session,
     tagged_text,
 )
 from pages.widgets.text import literal

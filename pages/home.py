@@ -5,7 +5,10 @@ from core.workspace.lab_folder import LabFolder
 from core.workspace.steps.literature_sources import shelve_abstracts
 from pages import script
 from pages.server.state import registry
-from pages.widgets import pubmed, session, tour, uploading, workspaces
+from pages.widgets import session
+from pages.widgets.genes import pubmed
+from pages.widgets.home import tour, workspaces
+from pages.widgets.upload import uploading
 
 FIRST_PAGES = {
     "leukemia": ("clustering", "Cluster"),

@@ -7,8 +7,8 @@ from core.workspace.snapshots import read_snapshot
 from pages import script
 from pages.server.state import registry
 from pages.widgets import output, report, session
+from pages.widgets.home.workspaces import LONGEST_NAME, describe
 from pages.widgets.text import caveat, finding, literal, method
-from pages.widgets.workspaces import LONGEST_NAME, describe
 
 visitor, workspace = session.visitor(), session.workspace()
 

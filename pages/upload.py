@@ -1,16 +1,9 @@
 import streamlit as st
 
 from pages import script
-from pages.widgets import (
-    overview,
-    preparation,
-    quality,
-    recording,
-    sample_sheet,
-    session,
-    uploading,
-)
+from pages.widgets import recording, session
 from pages.widgets.text import literal
+from pages.widgets.upload import overview, preparation, quality, sample_sheet, uploading
 
 VIEWS = {
     "Overview": overview.show,

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.genes import Gene, GeneDictionary
-from core.literature import Index, SearchSettings, read_query
+from core.literature import Index, RankSettings, read_query
 from core.literature.comentions import co_mentions
 from core.literature.examples import example_passages
 from core.literature.exports import corpus_bio, corpus_pubtator, to_ris
@@ -207,19 +207,19 @@ def test_as_published_ranks_by_the_likeness_of_tagged_names():
     index = Index(
         abstracts("«cystatin D»", "«cystatin C»", "cystatin C", "«MPO»"), None, Bracketed()
     )
-    assert ids(index.search("CST3", settings=SearchSettings(ranking="published"))) == "21"
+    assert ids(index.search("CST3", settings=RankSettings(ranking="published"))) == "21"
 
 
 def test_records_have_classes_and_entropy_weights():
     texts = "«MPO» in gout. CST3 too.", "«MPO» and «ZYX».", "Nothing.", "Nothing."
     corpus = Index(abstracts(*texts), tagger=Bracketed()).corpus
-    records = sentence_records(corpus, [0], SearchSettings())
+    records = sentence_records(corpus, [0], RankSettings())
     columns = ["Sentence id", "Token", "Class", "Entropy weight", "Diseases"]
     assert records[columns].to_numpy().tolist() == [
         ["1:2", "MPO", "positive", 1 - np.log(2) / np.log(4), "gout"],
         ["1:3", "CST3", "negative", 1, ""],
     ]
-    changed = sentence_records(corpus, [0], SearchSettings(threshold=0.1, entropy_weight=0.6))
+    changed = sentence_records(corpus, [0], RankSettings(threshold=0.1, entropy_weight=0.6))
     assert changed[["Token", "Class"]].to_numpy().tolist() == [["CST3", "positive"]]
 
 

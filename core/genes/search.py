@@ -79,7 +79,7 @@ class ProbeIndex:
             raise InputError(f"Search for a gene or phrase of 1 to {LONGEST_KEYWORD} characters.")
 
         genes = self._dictionary.matches(keyword)
-        scores = self._scores(keyword, next(iter(genes), None), measure)
+        scores = self.scores(keyword, next(iter(genes), None), measure)
         typed = keyword.casefold()
         groups = [(BY_ID, np.flatnonzero(self._ids == typed))]
         for gene, kind in genes.items():
@@ -113,7 +113,8 @@ class ProbeIndex:
         ]
         return pd.DataFrame(rows, columns, ["probe", "gene", "guessed", "description", "synonyms"])
 
-    def _scores(self, keyword: str, gene: Gene | None, measure: str) -> Floats:
+    def scores(self, keyword: str, gene: Gene | None, measure: str) -> Floats:
+        """Each probe's similarity to a keyword, and to the synonyms of the gene that it names."""
         if measure == "jaro":
             return jaro_similarity(keyword, [p.description or p.id for p in self.probes])
         return self._similarity.scores(keyword, gene.synonyms if gene else ())

@@ -3,7 +3,7 @@
 from .hits import Evidence, Hit
 from .index import Index, Results
 from .query import Query, read_query
-from .ranking import RANKINGS, SearchSettings
+from .ranking import RANKINGS, RankSettings
 
 __all__ = [
     "RANKINGS",
@@ -11,7 +11,7 @@ __all__ = [
     "Hit",
     "Index",
     "Query",
+    "RankSettings",
     "Results",
-    "SearchSettings",
     "read_query",
 ]

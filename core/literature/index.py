@@ -16,9 +16,9 @@ from .corpus import Corpus
 from .hits import Hit, explain
 from .published import NamePairs
 from .query import Query, read_query
-from .ranking import RETRACTED, SearchSettings, gene_scores, matches_of, narrowing_scores
+from .ranking import RETRACTED, RankSettings, gene_scores, matches_of, narrowing_scores
 
-_DEFAULTS = SearchSettings()
+_DEFAULTS = RankSettings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Results:
     """`matching` numbers every abstract that matches, best first. `hits` are the first of them."""
 
     query: Query
-    settings: SearchSettings
+    settings: RankSettings
     searched: int
     matching: Integers
     hits: list[Hit]
@@ -58,13 +58,13 @@ class Index:
         return self.corpus.nbytes + sum(len(item.text) + 500 for item in self.corpus.abstracts)
 
     def search(
-        self, query: str | Query, k: int = 10, settings: SearchSettings = _DEFAULTS
+        self, query: str | Query, k: int = 10, settings: RankSettings = _DEFAULTS
     ) -> list[Hit]:
         """The best `k` abstracts for a gene or a list of genes. Other words narrow the search."""
         return self.results(query, k, settings).hits
 
     def results(
-        self, query: str | Query, k: int = 10, settings: SearchSettings = _DEFAULTS
+        self, query: str | Query, k: int = 10, settings: RankSettings = _DEFAULTS
     ) -> Results:
         if k < 1:
             raise InputError(f"Ask for at least one abstract, not {k}.")

@@ -10,7 +10,7 @@ from ..genes import GeneDictionary, NameKind
 from ..genes.names import Entry
 from ..genes.ordinary import ORDINARY_WORDS
 from ..tagging import Mention
-from ..tagging.consistency import _definitions
+from ..tagging.consistency import definitions
 from .diseases import ABBREVIATIONS, Disease
 from .lexicon import Lexicon, Phrase
 from .sharing import Claims, Link
@@ -119,7 +119,7 @@ class Linker:
         self, text: str, names: list[Name], diseases: list[DiseaseName]
     ) -> list[Name]:
         """A short form means what the text says that it means, wherever it stands."""
-        for start, end, short_form in _definitions(text):
+        for start, end, short_form in definitions(text):
             uses = [name for name in names if text[name.start : name.end] == short_form]
             if not uses:
                 continue

@@ -23,7 +23,7 @@ _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
 
 
 @dataclass(frozen=True)
-class SearchSettings:
+class RankSettings:
     """A record is positive from `threshold`. Genes whose entropy weight is below
     `entropy_weight` are too widespread to be listed or clustered beside those searched for.
     """

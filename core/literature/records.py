@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..tagging import split_sentences
 from .corpus import Corpus, place_of
-from .ranking import SearchSettings
+from .ranking import RankSettings
 
 _COLUMNS = [
     "Sentence id", "Token", "Gene", "Class", "Probability", "Entropy weight", "Diseases",
@@ -19,7 +19,7 @@ _VAGUE = ("cancer", "carcinoma")
 
 
 def sentence_records(
-    corpus: Corpus, abstracts: Iterable[int], settings: SearchSettings
+    corpus: Corpus, abstracts: Iterable[int], settings: RankSettings
 ) -> pd.DataFrame:
     """Start and End are offsets into the sentence. A name without a gene has no weight."""
     rows = (row for number in abstracts for row in _records(corpus, number, settings))
@@ -45,7 +45,7 @@ def top_diseases(corpus: Corpus, abstracts: Iterable[int], k: int) -> pd.DataFra
     )
 
 
-def _records(corpus: Corpus, number: int, settings: SearchSettings) -> Iterator[tuple[Any, ...]]:
+def _records(corpus: Corpus, number: int, settings: RankSettings) -> Iterator[tuple[Any, ...]]:
     names = corpus.names[place_of(corpus.names, number)].tolist()
     if not names:
         return

@@ -24,7 +24,7 @@ def reconcile(text: str, mentions: list[Mention]) -> list[Mention]:
         name: sum(chances) / len(chances) for name, chances in by_name.items() if _is_symbol(name)
     }
     refuted = set()
-    for start, end, short_form in _definitions(text):
+    for start, end, short_form in definitions(text):
         before = bisect_left(mentions, (end,))
         long_form = mentions[before - 1] if before else None
         if long_form and long_form.end == end:
@@ -58,7 +58,7 @@ def _is_symbol(name: str) -> bool:
     return len(name) > 2 and name[0].isalpha() and not (name[1:].islower() and name.isalpha())
 
 
-def _definitions(text: str) -> Iterator[tuple[int, int, str]]:
+def definitions(text: str) -> Iterator[tuple[int, int, str]]:
     """Where long forms start and end, with their short forms (Schwartz and Hearst 2003)."""
     for found in _SHORT_FORM.finditer(text):
         short_form, end = found[1], found.start() - 1

@@ -10,7 +10,6 @@ from ...charts.heatmap import MapView, heatmap_chart, zoom_chart
 from ...clustering import ClusterSettings, Cut, Window, cut_tree, newick
 from ...dataset import Dataset, Floats
 from ...genes.search import BY_TEXT
-from ...genes.similarity import ContextSimilarity
 from ...report.exports import Figure
 from ..cache import Cache, step
 from ..study import Study
@@ -91,15 +90,9 @@ def find(cache: Cache, study: Study, keyword: str) -> tuple[int, ...]:
     return tuple(places[places >= 0].tolist())
 
 
-@step
-def _context(cache: Cache, data: Dataset) -> ContextSimilarity:
-    return ContextSimilarity([(p.id, *p.synonyms) for p in probe_index(cache, data).probes])
-
-
-@step
 def _similarities(cache: Cache, data: Dataset, keyword: str) -> Floats:
-    genes = search(cache, data, keyword, "cosine").genes
-    return _context(cache, data).scores(keyword, next((gene.synonyms for gene in genes), ()))
+    gene = next(iter(search(cache, data, keyword, "cosine").genes), None)
+    return probe_index(cache, data).scores(keyword, gene, "cosine")
 
 
 @step

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...charts.literature import co_mention_chart
-from ...literature import Index, Query, Results, SearchSettings, read_query
+from ...literature import Index, Query, RankSettings, Results, read_query
 from ...literature.comentions import CoMentions, co_mentions
 from ...literature.records import sentence_records, top_diseases
 from ...literature.tagged_text import TaggedText, tag_text
@@ -31,14 +31,14 @@ def query(cache: Cache, sources: LiteratureSources, text: str) -> Query:
 
 @step
 def results(
-    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: SearchSettings
+    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: RankSettings
 ) -> Results:
     return index(cache, sources).results(asked, k, settings)
 
 
 @step
 def records(
-    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: SearchSettings
+    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: RankSettings
 ) -> pd.DataFrame:
     shown = results(cache, sources, asked, k, settings).shown
     return sentence_records(index(cache, sources).corpus, shown, settings)
@@ -46,7 +46,7 @@ def records(
 
 @step
 def diseases(
-    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: SearchSettings
+    cache: Cache, sources: LiteratureSources, asked: Query, k: int, settings: RankSettings
 ) -> pd.DataFrame:
     matching = results(cache, sources, asked, k, settings).matching
     return top_diseases(index(cache, sources).corpus, matching.tolist(), k)
@@ -54,14 +54,14 @@ def diseases(
 
 @step
 def clusters(
-    cache: Cache, sources: LiteratureSources, asked: Query, settings: SearchSettings
+    cache: Cache, sources: LiteratureSources, asked: Query, settings: RankSettings
 ) -> CoMentions | None:
     return co_mentions(index(cache, sources).corpus, results(cache, sources, asked, 1, settings))
 
 
 @step
 def dendrogram(
-    cache: Cache, sources: LiteratureSources, asked: Query, settings: SearchSettings, subtitle: str
+    cache: Cache, sources: LiteratureSources, asked: Query, settings: RankSettings, subtitle: str
 ) -> Figure | None:
     found = clusters(cache, sources, asked, settings)
     return Figure.of(co_mention_chart(found, subtitle)) if found else None

@@ -10,9 +10,9 @@ from core.text import counted, series
 from core.workspace import Listing, Workspace
 from core.workspace.saving import is_belonging
 
-from ..server.state import has_login, is_shared, registry
-from . import output, session
-from .text import literal
+from ...server.state import has_login, is_shared, registry
+from .. import output, session
+from ..text import literal
 
 LONGEST_NAME = 80
 

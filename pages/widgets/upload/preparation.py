@@ -12,8 +12,9 @@ from core.workspace import Study
 from core.workspace.steps import data as data_steps
 from core.workspace.steps import data_figures
 
-from . import output, session, spectra_steps
-from .text import finding
+from .. import output, session
+from ..text import finding
+from . import spectra_steps
 
 PER_MILLION = {None: "For counts only", True: "Yes", False: "No"}
 

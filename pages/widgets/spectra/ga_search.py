@@ -11,10 +11,11 @@ from core.workspace.steps import accuracy as accuracy_steps
 from core.workspace.steps import data as data_steps
 from core.workspace.steps import genetic as genetic_steps
 
-from . import ga_results, needs, recording, session, text
-from .background import Background
-from .quality import data_caveats
-from .settings import genetic_settings, validation_design
+from .. import needs, recording, session, text
+from ..background import Background
+from ..settings import genetic_settings, validation_design
+from ..upload.quality import data_caveats
+from . import ga_results
 
 
 def show() -> None:

@@ -12,9 +12,9 @@ from core.workspace import Study
 from core.workspace.steps.cluster_views import Cutting
 from core.workspace.steps.clustering import cluster_map
 
-from . import session
-from .background import Background
-from .settings import number
+from .. import session
+from ..background import Background
+from ..settings import number
 
 MOST_CLUSTERS, MOST_FEATURES = 30, 60_000
 MARKERS_SHOWN, MARKER_CLUSTERS = 50, 4

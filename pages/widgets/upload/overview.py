@@ -11,9 +11,10 @@ from core.text import counted
 from core.workspace import Study
 from core.workspace.steps import data as data_steps
 
-from . import output, recording, session, uploading
+from .. import output, recording, session
+from ..text import literal
+from . import uploading
 from .preparation import describe
-from .text import literal
 
 PREVIEW_FEATURES, PREVIEW_SAMPLES = 50, 30
 

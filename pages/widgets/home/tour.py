@@ -7,9 +7,9 @@ import streamlit as st
 from core.examples import load_example
 from core.validation import DEFAULT_METHODS
 
-from .. import script
-from ..server.state import registry
-from . import report, session
+from ... import script
+from ...server.state import registry
+from .. import report, session
 
 _STOP = "tour_stop"
 

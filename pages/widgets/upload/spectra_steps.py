@@ -13,7 +13,7 @@ from core.workspace import Study
 from core.workspace.steps import data as data_steps
 from core.workspace.steps import spectra_figures
 
-from . import output, session, text
+from .. import output, session, text
 
 OUTPUTS = {"peaks": "Binned peaks", "grid": "Resampled grid, as published"}
 CLOSE_STEPS = ("Smoothing", "Alignment")

@@ -9,8 +9,8 @@ from core.errors import InputError
 from core.readers import Decision, File
 from core.workspace import Study, Upload
 
-from . import session
-from .text import literal
+from .. import session
+from ..text import literal
 
 _WANTED, _FAILED, _ROUND = "upload_wanted", "upload_failed", "upload_round"
 

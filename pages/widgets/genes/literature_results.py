@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from core.literature import Hit, Query, Results, SearchSettings
+from core.literature import Hit, Query, RankSettings, Results
 from core.literature.exports import corpus_bio, corpus_pubtator, to_ris
 from core.literature.records import sentence_records
 from core.report.exports import table_csv
@@ -14,10 +14,11 @@ from core.text import counted
 from core.workspace.steps import literature as steps
 from core.workspace.steps.literature_sources import LiteratureSources
 
-from . import gene_query, literature_sources, output, pubmed, recording, session
-from .background import Background
+from .. import output, recording, session
+from ..background import Background
+from ..text import finding, literal, method
+from . import gene_query, literature_sources, pubmed
 from .marking import WARNING, Mark, highlight, link, marked
-from .text import finding, literal, method
 
 _RANKINGS = {"evidence": "By evidence", "published": "Cosine of names (as published)"}
 
@@ -28,7 +29,7 @@ class _Search:
     sources: LiteratureSources
     query: Query
     k: int
-    settings: SearchSettings
+    settings: RankSettings
     results: Results
 
     @property
@@ -36,7 +37,7 @@ class _Search:
         return "abstract" if self.sources.abstracts else "example passage"
 
     @property
-    def arguments(self) -> tuple[LiteratureSources, Query, int, SearchSettings]:
+    def arguments(self) -> tuple[LiteratureSources, Query, int, RankSettings]:
         return self.sources, self.query, self.k, self.settings
 
 
@@ -119,7 +120,7 @@ def threshold() -> float:
         "Threshold",
         0.0,
         1.0,
-        SearchSettings.threshold,
+        RankSettings.threshold,
         0.05,
         help="The probability from which a name counts as a gene's.",
         **session.remembered("literature_threshold"),
@@ -153,7 +154,7 @@ def _search(typed: str) -> _Search | None:
     return search if results.hits else None
 
 
-def _settings() -> tuple[int, SearchSettings]:
+def _settings() -> tuple[int, RankSettings]:
     with st.popover("Settings", icon=":material/tune:"):
         k = st.number_input(
             "Abstracts and diseases to show (k)", 1, 200, 10, **session.remembered("literature_k")
@@ -163,7 +164,7 @@ def _settings() -> tuple[int, SearchSettings]:
             "Least entropy weight",
             0.0,
             1.0,
-            SearchSettings.entropy_weight,
+            RankSettings.entropy_weight,
             0.05,
             help="A gene named in one abstract weighs 1, and one named equally in all weighs 0. "
             "Lighter genes are left out of the records and the dendrogram.",
@@ -175,7 +176,7 @@ def _settings() -> tuple[int, SearchSettings]:
             format_func=_RANKINGS.__getitem__,
             **session.remembered("literature_ranking"),
         )
-    return k, SearchSettings(least, weight, ranking)
+    return k, RankSettings(least, weight, ranking)
 
 
 def _card(rank: int, hit: Hit) -> str:

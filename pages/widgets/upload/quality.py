@@ -12,8 +12,8 @@ from core.workspace import Study
 from core.workspace.steps import data as data_steps
 from core.workspace.steps import data_figures, spectra_figures
 
-from . import output, session
-from .text import caveat, finding, literal
+from .. import output, session
+from ..text import caveat, finding, literal
 
 SPECTRA_HEADINGS = {
     "low": "From m/z",

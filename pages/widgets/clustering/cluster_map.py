@@ -22,9 +22,9 @@ from core.workspace.steps.cluster_views import Cutting
 from core.workspace.steps.clustering import usable
 from core.workspace.steps.data import prepared
 
-from . import output, recording, session
-from .selection import send_to_gene_search
-from .text import caveat, finding, literal, method
+from .. import output, recording, session
+from ..selection import send_to_gene_search
+from ..text import caveat, finding, literal, method
 
 MOST_FEATURES_IN_FULL = 2000
 MOST_GENES_SENT = 200

@@ -12,10 +12,10 @@ from core.workspace.steps import cluster_views as views
 from core.workspace.steps.cluster_views import Cutting
 from core.workspace.steps.clustering import cut_quality
 
-from . import output, recording, session
-from .background import Background
+from .. import output, recording, session
+from ..background import Background
+from ..text import finding, method
 from .cluster_map import enlarged, selection_key, warn
-from .text import finding, method
 
 
 def sample_clusters(cutting: Cutting) -> None:

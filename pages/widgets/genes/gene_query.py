@@ -13,9 +13,9 @@ from core.report.findings.literature import unknown_finding
 from core.workspace.steps import literature as steps
 from core.workspace.steps.literature_sources import LiteratureSources
 
-from . import session
-from .selection import take_sent_genes
-from .text import caveat, literal
+from .. import session
+from ..selection import take_sent_genes
+from ..text import caveat, literal
 
 ABSTRACTS = "Abstracts"
 _KEYWORD, _SENT, _SUGGESTED = "keyword", "sent_title", "suggested"

@@ -12,11 +12,12 @@ from core.report.findings.literature import tagging_finding
 from core.workspace.steps import literature as steps
 from core.workspace.steps.literature_sources import LiteratureSources
 
-from . import gene_query, output, session
+from .. import output, session
+from ..text import finding
+from . import gene_query
 from .literature_results import threshold
 from .literature_sources import take_files
 from .marking import DISEASE, GENE, UNLINKED, Mark, marked
-from .text import finding
 
 _TEXT = "text_to_tag"
 

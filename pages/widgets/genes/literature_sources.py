@@ -8,8 +8,9 @@ from core.errors import InputError
 from core.readers import File
 from core.workspace.steps import literature_sources as steps
 
-from . import pubmed, session
-from .text import literal
+from .. import session
+from ..text import literal
+from . import pubmed
 
 _ALL, _EXAMPLES = "All your abstracts", "Example passages"
 _ABSTRACT_FORMATS = (

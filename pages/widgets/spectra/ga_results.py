@@ -14,8 +14,9 @@ from core.workspace.steps import data as data_steps
 from core.workspace.steps import genetic as genetic_steps
 from core.workspace.steps import spectra_figures
 
-from . import new_patients, output, recording, session, text
-from .background import Background
+from .. import output, recording, session, text
+from ..background import Background
+from . import new_patients
 
 WHOLE = -1
 MOST_ZOOMS = 100

@@ -14,11 +14,11 @@ from core.workspace.steps import accuracy_figures as figures
 from core.workspace.steps.accuracy_figures import Trial
 from core.workspace.steps.data import for_folds
 
-from . import output, session
+from .. import output, session
+from ..background import Background
+from ..settings import number
+from ..text import caveat, finding, method
 from .accuracy_results import record_design
-from .background import Background
-from .settings import number
-from .text import caveat, finding, method
 
 PAPERS_METHODS = ("NNGE", "IBL", "RBHCA")
 CURVE_METHODS = ("RBHCA", "NNGE", "IBL", "SVM")

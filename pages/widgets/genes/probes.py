@@ -8,8 +8,9 @@ from core.workspace import Study
 from core.workspace.steps import genes as steps
 from core.workspace.steps.literature_sources import LiteratureSources
 
-from . import gene_query, output, recording, session
-from .text import caveat, finding, literal
+from .. import output, recording, session
+from ..text import caveat, finding, literal
+from . import gene_query
 
 MEASURES = {"cosine": "Cosine of all names", "jaro": "Jaro (as published)"}
 

@@ -11,8 +11,8 @@ from core.validation.folds import likely_test_part
 from core.workspace import Study
 from core.workspace.steps.data import probe_index
 
-from . import session
-from .settings import number, validation_design
+from .. import session
+from ..settings import number, validation_design
 
 FEATURE_MODES = ("All", "The best, chosen in each fold", "My list")
 

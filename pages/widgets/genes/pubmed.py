@@ -8,9 +8,9 @@ from core.literature.synonyms import pubmed_term
 from core.report.findings.literature import subject
 from core.workspace.steps import literature_sources as steps
 
-from . import session
-from .background import Background
-from .text import literal
+from .. import session
+from ..background import Background
+from ..text import literal
 
 SOURCE = "literature_source"
 _ASKED, _DISEASE, _MOST = "pubmed_asked", "pubmed_disease", "pubmed_most"

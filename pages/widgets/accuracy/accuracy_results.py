@@ -15,10 +15,10 @@ from core.workspace.steps import accuracy_figures as figures
 from core.workspace.steps.accuracy_figures import Trial
 from core.workspace.steps.data import feature_names, prepared
 
-from . import output, session
-from .background import Background
-from .recording import draft
-from .text import finding, method
+from .. import output, session
+from ..background import Background
+from ..recording import draft
+from ..text import finding, method
 
 METRICS = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy"}
 

@@ -12,7 +12,8 @@ from core.report.findings import spectra as findings
 from core.workspace import Study
 from core.workspace.steps import genetic as genetic_steps
 
-from . import output, recording, session, text, uploading
+from .. import output, recording, session, text
+from ..upload import uploading
 
 SHELF, _CHOSEN, _TO_CHOOSE, _ROUND = "panels", "panel", "panel_to_choose", "panel_round"
 HEADINGS = {

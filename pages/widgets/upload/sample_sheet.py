@@ -9,8 +9,8 @@ from core.dataset import BATCH, CLASS, PATIENT
 from core.errors import InputError
 from core.workspace import Study
 
-from . import output, session
-from .text import literal
+from .. import output, session
+from ..text import literal
 
 # No column read from a file has spaces round its name.
 INCLUDE = " Include "

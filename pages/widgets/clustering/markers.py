@@ -13,11 +13,11 @@ from core.workspace import Study
 from core.workspace.steps import markers as steps
 from core.workspace.steps.data import feature_names, prepared, probe_index
 
-from . import needs, output, recording, session
+from .. import needs, output, recording, session
+from ..text import caveat, finding, literal, method
+from ..upload.quality import warn_of_confounding
 from .cluster_map import offer_gene_search
 from .cluster_settings import QUICK_CELLS, now_or_as_job
-from .quality import warn_of_confounding
-from .text import caveat, finding, literal, method
 
 RATES = (0.01, 0.05, 0.1, 0.25)
 LISTED, SENT = 500, 50
