@@ -103,7 +103,7 @@ async def crowd(server):
         await session.rerun("ga_spectra", click="Cancel")
     for session in (*searches, *(session for _, session in sessions)):
         await session.socket.close()
-    await asyncio.sleep(90)
+    await asyncio.sleep(150)  # Streamlit keeps a closed session for two minutes.
     yield "Memory: fresh, busy, idle again", f"{fresh:.0f}, {busy:.0f}, {megabytes(server):.0f} MB"
 
 

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import re
+import threading
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -14,6 +15,8 @@ from ..text import filter_symbols, words
 from .names import Entry, NameKind, NameTable, names_of
 
 _ENSEMBL_VERSION = re.compile(r"(?<=^ensg\d{11})\.\d+$")
+
+_LOADING = threading.Lock()
 
 
 class GeneDictionary:
@@ -29,9 +32,14 @@ class GeneDictionary:
                 self._by_name.add(_key(name), number, name, kind)
 
     @staticmethod
-    @cache
     def default() -> "GeneDictionary":
         """The bundled human genes, from NCBI and HGNC."""
+        with _LOADING:
+            return GeneDictionary._bundled()
+
+    @staticmethod
+    @cache
+    def _bundled() -> "GeneDictionary":
         return GeneDictionary(
             Gene(
                 symbol=row["hgnc_symbol"] or row["symbol"],

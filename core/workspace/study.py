@@ -72,17 +72,18 @@ class Study:
             return self.data.labels(self.label)
         return pd.Series(index=self.data.samples.index, dtype="str")
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Everything that a result can depend on."""
         roles = self.label, self.group, self.batch
         return repr((self.data.fingerprint, *roles, self.preparation, self.processing))
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         """The sample columns that are not blank."""
         return list(self.whole.samples.dropna(axis=1, how="all").columns)
 
+    @cached_property
     def groupings(self) -> list[str]:
         """The sample columns that could be a class or a batch."""
         levels = self.whole.samples.nunique()
@@ -93,7 +94,7 @@ class Study:
 
     def batches(self) -> list[str]:
         """The chosen batch column, then any other that is named like a lab, a plate or a day."""
-        named = [name for name in self.groupings() if name.casefold() in BATCH_NAMES]
+        named = [name for name in self.groupings if name.casefold() in BATCH_NAMES]
         return [name for name in dict.fromkeys([self.batch, *named]) if name]
 
     def changed(self, **changes: object) -> "Study":

@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from itertools import count
@@ -21,9 +22,10 @@ from core.workspace.jobs import LOG
 
 from .state import check_address, registry
 
+IDLE_CPU_SHARE = 0.1
 SAVE_SECONDS = 1
-SWEEP_SECONDS = 10
-EXPIRE_SECONDS = 3600
+SWEEP_SECONDS = 5
+HOUR = 3600
 LAST_SECONDS = 1.0
 
 
@@ -74,22 +76,26 @@ def _claim_data_folder() -> BaseFileLock:
 
 
 def _keep_house(stopping: threading.Event) -> None:
-    stored_types()
-    GeneDictionary.default()
-    # Streamlit collects garbage after every rerun. Frozen objects are not gone through again.
     gc.freeze()
     _attempt(registry().resume_jobs)
-    chores = {
-        SAVE_SECONDS: registry().save_all,
-        SWEEP_SECONDS: _sweep,
-        EXPIRE_SECONDS: registry().expire,
-    }
+    chores = {HOUR: _hourly, SWEEP_SECONDS: _sweep, SAVE_SECONDS: registry().save_all}
+    warm_ups = [GeneDictionary.default, stored_types, _load_lexicon]
     for second in count():
         for interval, chore in chores.items():
             if second % interval == 0:
                 _attempt(chore)
+        used = time.process_time()
         if stopping.wait(1):
             return
+        # Only after a quiet second, so that no page has to share the processor with it.
+        if warm_ups and time.process_time() - used < IDLE_CPU_SHARE:
+            _attempt(warm_ups.pop(0))
+
+
+def _load_lexicon() -> None:
+    from core.literature.lexicon import Lexicon
+
+    Lexicon.of(GeneDictionary.default())
 
 
 def _attempt(chore: Callable[[], object]) -> None:
@@ -99,8 +105,21 @@ def _attempt(chore: Callable[[], object]) -> None:
         LOG.exception("Housekeeping failed")
 
 
+def _hourly() -> None:
+    registry().expire()
+    gc.unfreeze()  # The next sweep finds the garbage among what was frozen.
+
+
 def _sweep() -> None:
-    if registry().sweep():
-        gc.collect()
-        if trim := sys.platform == "linux" and getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)  # glibc keeps freed memory unless it is asked for it.
+    """Streamlit collects garbage after every rerun, which is quick only if what lasts is frozen."""
+    released = registry().sweep()
+    if released:
+        gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+    if (
+        trim := released
+        and sys.platform == "linux"
+        and getattr(ctypes.CDLL(None), "malloc_trim", None)
+    ):
+        trim(0)  # glibc keeps freed memory unless it is asked for it.

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from core.dataset import Dataset
@@ -14,13 +16,14 @@ from core.report.exports import Figure, table_csv
 from .recording import draft
 
 FIGURE_TYPES = ("png", "svg", "pdf")
+_SPECS: WeakKeyDictionary[Figure, dict[str, Any]] = WeakKeyDictionary()
 
 
 def figure(shown: Figure, data: Dataset | str, name: str, **options: Any) -> Any:
     """`options` and the return value are those of `st.vega_lite_chart`."""
     draft().figures[name] = shown
     with st.container(gap=None):
-        event = st.vega_lite_chart(shown.spec, width="stretch", alt=name, **options)
+        event = st.vega_lite_chart(_spec(shown), width="stretch", alt=name, **options)
         with st.container(horizontal=True, horizontal_alignment="right"):
             for file_type in FIGURE_TYPES:
                 download(partial(shown.export, file_type), data, name, file_type)
@@ -61,3 +64,14 @@ def download(
 def file_name(words: str, file_type: str) -> str:
     stem = re.sub(r"\W+", "-", words).strip("-").lower()
     return f"{stem}.{file_type}"
+
+
+def _spec(shown: Figure) -> dict[str, Any]:
+    """With its data as Arrow tables, which Streamlit would otherwise make at every rerun."""
+    if (spec := _SPECS.get(shown)) is None:
+        spec = shown.spec
+        tables = {
+            name: pa.Table.from_pylist(rows) for name, rows in spec.get("datasets", {}).items()
+        }
+        spec = _SPECS[shown] = spec | {"datasets": tables}
+    return spec

@@ -31,7 +31,7 @@ def _choose_data(studies: dict[str, Study]) -> None:
     st.caption(f"{counted(samples, 'sample')}{excluded}, {counted(features, 'feature')}")
 
     others = [c for c in study.columns if c not in (CLASS, study.label)]
-    _choose(study, "label", "Class", study.groupings(), "None", "What to colour by and to predict.")
+    _choose(study, "label", "Class", study.groupings, "None", "What to colour by and to predict.")
     _choose(
         study,
         "group",
@@ -40,7 +40,7 @@ def _choose_data(studies: dict[str, Study]) -> None:
         None if PATIENT in others else "None: find near-duplicates",
         "One patient's samples are never split between training and testing.",
     )
-    batches = [column for column in study.groupings() if column in others]
+    batches = [column for column in study.groupings if column in others]
     _choose(study, "batch", "Batch", batches, "None", "The lab, plate or day of measurement.")
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ...charts import accuracy as charts
 from ...report.exports import Figure
+from ...report.tables import accuracy_table
 from ...validation import Comparison, Design, FeatureChoice, FoldInput
 from ..cache import Cache, step
 from . import accuracy
@@ -44,6 +45,11 @@ def comparison(cache: Cache, trial: Trial) -> Comparison:
 
 
 @step
+def table(cache: Cache, trial: Trial) -> pd.DataFrame:
+    return accuracy_table(comparison(cache, trial))
+
+
+@step
 def intervals(cache: Cache, trial: Trial, metric: str) -> Figure:
     return Figure.of(charts.accuracy_chart(comparison(cache, trial), metric, trial.name))
 
@@ -75,7 +81,7 @@ def permutation(cache: Cache, trial: Trial, method: str, shuffles: int) -> Figur
 @step
 def side_by_side(cache: Cache, *trials: Trial) -> tuple[pd.DataFrame, Figure, Figure]:
     """A table of several data sets' sizes and accuracies, and a figure of each."""
-    table = pd.concat(
+    rows = pd.concat(
         comparison(cache, trial)
         .summary.reset_index()
         .assign(
@@ -85,4 +91,4 @@ def side_by_side(cache: Cache, *trials: Trial) -> tuple[pd.DataFrame, Figure, Fi
         )
         for trial in trials
     )
-    return table, Figure.of(charts.sizes_chart(table)), Figure.of(charts.data_sets_chart(table))
+    return rows, Figure.of(charts.sizes_chart(rows)), Figure.of(charts.data_sets_chart(rows))

@@ -6,7 +6,6 @@ import pandas as pd
 import streamlit as st
 
 from core.report.findings.accuracy import errors_finding, methods_paragraph, rule_text
-from core.report.tables import accuracy_table
 from core.text import counted
 from core.validation import MAJORITY
 from core.workspace import Study
@@ -48,7 +47,7 @@ def overview(trial: Trial) -> None:
     with right:
         output.figure(figures.roc(cache, trial), data, "ROC")
     comparison = figures.comparison(cache, trial)
-    output.table(accuracy_table(comparison), data, "Accuracy table")
+    output.table(figures.table(cache, trial), data, "Accuracy table")
     method(methods_paragraph(comparison, trial.features))
 
 

@@ -28,7 +28,7 @@ def methods() -> list[str]:
 
 
 def design(study: Study, label: str) -> Design:
-    columns = [column for column in study.groupings() if column != label]
+    columns = [column for column in study.groupings if column != label]
     schemes = list(SCHEMES) if columns else list(SCHEMES)[:2]
     with st.container(horizontal=True):
         scheme = st.selectbox(
