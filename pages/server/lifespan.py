@@ -17,7 +17,6 @@ from threadpoolctl import threadpool_limits
 
 from core.errors import InputError
 from core.genes import GeneDictionary
-from core.workspace.codec import stored_types
 from core.workspace.jobs import LOG
 
 from .state import check_address, registry
@@ -79,7 +78,12 @@ def _keep_house(stopping: threading.Event) -> None:
     gc.freeze()
     _attempt(registry().resume_jobs)
     chores = {HOUR: _hourly, SWEEP_SECONDS: _sweep, SAVE_SECONDS: registry().save_all}
-    warm_ups = [GeneDictionary.default, stored_types, _load_lexicon]
+    # Each after so many quiet seconds, so that no page has to share the processor with it.
+    warm_ups: list[tuple[int, Callable[[], object]]] = [
+        (1, GeneDictionary.default),
+        (10, _load_lexicon),
+    ]
+    quiet = 0
     for second in count():
         for interval, chore in chores.items():
             if second % interval == 0:
@@ -87,9 +91,10 @@ def _keep_house(stopping: threading.Event) -> None:
         used = time.process_time()
         if stopping.wait(1):
             return
-        # Only after a quiet second, so that no page has to share the processor with it.
-        if warm_ups and time.process_time() - used < IDLE_CPU_SHARE:
-            _attempt(warm_ups.pop(0))
+        quiet = quiet + 1 if time.process_time() - used < IDLE_CPU_SHARE else 0
+        if warm_ups and quiet >= warm_ups[0][0]:
+            _attempt(warm_ups.pop(0)[1])
+            _give_back_memory()
 
 
 def _load_lexicon() -> None:
