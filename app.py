@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.errors import InputError
-from core.workspace.jobs import LOG, describe
+from core.workspace.jobs import LOG, PAGES, describe
 from pages import FOLDER, script
 from pages.server.gate import Gate
 from pages.server.lifespan import lifespan
@@ -24,6 +24,7 @@ NAVIGATION = {
 }
 
 
+@PAGES.running()
 def main() -> None:
     # The icon comes first, or the browser fetches the page's own from Google.
     st.set_page_config(page_icon=FOLDER / "icon.svg", layout="wide")

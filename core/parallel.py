@@ -1,5 +1,7 @@
 """Independent pieces of work, run wherever `joblib.parallel_config` says."""
 
+import os
+import signal
 import time
 import traceback
 from collections.abc import Callable, Sequence
@@ -29,7 +31,9 @@ def fan_out(
     can_send, start = effective_n_jobs(None) > 1, time.thread_time()
     for done, task in enumerate(tasks):
         left = len(tasks) - done
-        expected = (time.thread_time() - start) / done * left if done else 0
+        spent = time.thread_time() - start
+        # The first task bears the cost of warming up, so a short one says little of the rest.
+        expected = spent / done * left if done and spent >= WORTH_SENDING_SECONDS / 10 else 0
         if can_send and left > 1 and expected >= WORTH_SENDING_SECONDS:
             return results + _sent(
                 work, tasks[done:], lambda n: portion(progress, len(results) + n, len(tasks))(1)
@@ -69,3 +73,10 @@ def _alone(work: Callable[[T, None], R], task: T) -> R | Exception:
     except Exception as error:
         error.add_note(traceback.format_exc())  # A traceback does not survive the way back.
         return error
+
+
+def make_way() -> None:
+    """For a server's worker process: pages come before jobs, and Ctrl-C is the server's."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)

@@ -1,7 +1,5 @@
 """Where a job's folds, runs and shuffles are sent: to local processes, or to a Dask cluster."""
 
-import os
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +8,7 @@ from typing import Any
 from joblib import parallel_config
 
 from ..errors import InputError
+from ..parallel import make_way
 
 IDLE_SECONDS = 60
 CONNECT_SECONDS = 5
@@ -31,7 +30,7 @@ class Workers:
             options = {
                 "backend": "loky",
                 "n_jobs": self._processes,
-                "initializer": _make_way,
+                "initializer": make_way,
                 "idle_worker_timeout": IDLE_SECONDS,
                 "inner_max_num_threads": 1,
             }
@@ -69,10 +68,3 @@ class Workers:
             if not self._client.nthreads():
                 raise InputError(f"The Dask scheduler at {self._scheduler} has no workers.")
         return self._client
-
-
-def _make_way() -> None:
-    """Pages come before jobs, and Ctrl-C is the server's to handle."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(10)

@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from itertools import count
 
+import pyarrow
 import streamlit as st
 from filelock import BaseFileLock, FileLock, Timeout
 from threadpoolctl import threadpool_limits
@@ -122,9 +123,12 @@ def _sweep() -> None:
         gc.unfreeze()
     gc.collect()
     gc.freeze()
-    if (
-        trim := released
-        and sys.platform == "linux"
-        and getattr(ctypes.CDLL(None), "malloc_trim", None)
-    ):
-        trim(0)  # glibc keeps freed memory unless it is asked for it.
+    if released:
+        _give_back_memory()
+
+
+def _give_back_memory() -> None:
+    """glibc and Arrow keep freed memory unless they are asked for it."""
+    pyarrow.default_memory_pool().release_unused()
+    if trim := sys.platform == "linux" and getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
