@@ -11,6 +11,7 @@ from ..progress import Progress
 
 BINS = 5
 ATTEMPTS = 5
+GLANCE = 1000
 
 
 @dataclass(eq=False)
@@ -26,7 +27,11 @@ class Box:
         return self.touches(point, point)
 
     def touches(self, low: Floats, high: Floats) -> bool:
-        return bool((self.low <= high).all() and (low <= self.high).all())
+        # Most boxes are told apart by their first few features.
+        return all(
+            (self.low[part] <= high[part]).all() and (low[part] <= self.high[part]).all()
+            for part in (slice(GLANCE), slice(GLANCE, None))
+        )
 
     def distances(self, points: Floats, weights: Floats) -> Floats:
         """Squared distances from one point or several; `weights` apply to the squared gaps."""
