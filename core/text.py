@@ -1,7 +1,8 @@
 """The symbol filter of Bano and Rao (2015), words for matching, and phrases for messages."""
 
+import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 _SYMBOLS = re.compile(
@@ -62,3 +63,8 @@ def series(items: Iterable[str], most: int = 5) -> str:
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def numbered(name: str) -> Iterator[str]:
+    """'a', 'a (2)', 'a (3)' and so on, for finding a name that is free."""
+    return (name if number == 1 else f"{name} ({number})" for number in itertools.count(1))

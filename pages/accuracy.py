@@ -31,10 +31,13 @@ with st.expander("Settings", icon=":material/tune:"):
     design = accuracy_settings.design(study, label)
     asked = accuracy_settings.features(study)
 with st.spinner("Dealing the folds"):
-    source = for_folds(cache, study)
+    source = for_folds(cache, study, design.by)
     features = steps.fair_choice(cache, source, design, asked)
 
-with recording.section("Accuracy comparison", study):
+with (
+    recording.resting_on("accuracy", study, design, features),
+    recording.section("Accuracy comparison", study),
+):
     with st.container():
         warn_of_confounding(study)
         if features != asked:
@@ -44,9 +47,12 @@ with recording.section("Accuracy comparison", study):
     jobs, ready = Background("accuracy"), set()
     for method in sorted(METHODS, key=lambda name: name == "GA"):
         # The GA takes longer than all the others, which it would hold up.
-        if method not in wanted or (method == "GA" and jobs.is_busy):
+        may_start = method != "GA" or not jobs.has_pending
+        if method not in wanted:
             jobs.stop(method)
-        elif jobs.result(method, steps.predictions, source, design, method, features):
+        elif jobs.result(
+            method, steps.predictions, source, design, method, features, start=may_start
+        ):
             ready.add(method)
     with st.container():
         jobs.show_progress()
@@ -61,9 +67,13 @@ with recording.section("Accuracy comparison", study):
     finding(accuracy_finding(figures.comparison(cache, trial)))
     first, *tabs = st.tabs(["Results", *VIEWS], key="accuracy_view", on_change="rerun")
     with first:  # Drawn even when hidden, so that the report never lags behind the settings.
-        accuracy_results.overview(trial)
+        accuracy_results.overview(study, trial)
 
 for tab, (title, show) in zip(tabs, VIEWS.values(), strict=True):
     if tab.open:
-        with tab, recording.section(title, study):
+        with (
+            tab,
+            recording.resting_on("accuracy", study, design, features),
+            recording.section(title, study),
+        ):
             show(study, trial)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -245,3 +246,25 @@ def test_a_printed_rule_covers_its_samples_and_none_of_another_class(seed):
             covered &= (values[:, int(column)] - float(bound)) * (1 if sign == "≥" else -1) >= 0
         assert set(labels[covered]) == {rule.label}
         assert covered.sum() >= rule.samples
+
+
+def test_named_patients_stay_apart_when_a_few_features_happen_to_agree(make_data):
+    values = np.random.default_rng(0).integers(2, size=(40, 2))
+    data = make_data(values, label=np.arange(40) % 2, patient=np.arange(40))
+    assert plan_folds(data, Design("class")).patient_count == 40
+
+
+@pytest.mark.parametrize(("ill", "well"), [("abnormal", "normal"), ("unhealthy", "healthy")])
+def test_the_class_to_detect_is_not_the_control(make_data, ill, well):
+    data = make_data(np.eye(7), label=[ill] * 4 + [well] * 3)
+    assert compare(data, "class", methods=["IBL"]).positive == ill
+
+
+def test_replicates_on_two_plates_are_not_averaged_when_the_plates_are_held_out():
+    serum = load_example("serum")
+    first = serum.labels("patient").iloc[0]
+    plates = pd.factorize(serum.labels("patient"))[0] % 2
+    plates[np.flatnonzero(serum.labels("patient") == first)] = [0, 1]
+    data = serum.replace(samples=serum.samples.assign(plate=plates))
+    plan = compare(data, "class", methods=["IBL"], scheme="batch", by="plate").plan
+    assert (len(plan.rows), plan.patient_count) == (9, 8)

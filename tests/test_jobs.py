@@ -36,11 +36,14 @@ def test_a_job_is_shared_until_no_slot_wants_it(workspace, go):
         return setting
 
     start = workspace.jobs.start
-    old, shared = start("tab 1", slow, "old"), start("tab 2", slow, "shared")
-    assert start("tab 1", slow, "shared") is shared
-    new = start("tab 2", slow, "new")
+    old, shared = start(("tab", 1), slow, "old"), start(("tab", 2), slow, "shared")
+    assert start(("tab", 1), slow, "shared") is shared
+    new = start(("tab", 2), slow, "new")
+    assert start(("refreshed", 2), slow, "new") is new
+    newer = start(("refreshed", 2), slow, "newer")
+    assert new.is_cancelled
     go.set()
-    assert (shared.future.result(10), new.future.result(10)) == ("shared", "new")
+    assert (shared.future.result(10), newer.future.result(10)) == ("shared", "newer")
     with pytest.raises(CancelledError):
         old.future.result(10)
 
@@ -67,11 +70,11 @@ def test_a_failed_job_gives_its_cause_and_waits_to_be_run_again(workspace, caplo
     def failing(cache, *, progress):
         raise errors.pop(0)
 
-    job = workspace.jobs.start("tab", failing)
+    job = workspace.jobs.start(("tab", 1), failing)
     job.future.exception(10)
-    assert workspace.jobs.start("tab", failing).failure == "Too few samples."
+    assert workspace.jobs.start(("tab", 1), failing).failure == "Too few samples."
     workspace.jobs.restart(step_key(failing, ()))
-    (job := workspace.jobs.start("tab", failing)).future.exception(10)
+    (job := workspace.jobs.start(("tab", 1), failing)).future.exception(10)
     assert "KeyError" in job.failure
     assert "inner detail" in caplog.text
 

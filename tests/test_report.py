@@ -51,3 +51,15 @@ def test_the_report_holds_what_was_shown_and_marks_what_is_out_of_date():
     assert not held.sections[0].is_superseded
     held.keep(held.studies["Colon"].changed(excluded=frozenset([0])))
     assert "Out of date" in report().text_content()
+
+
+def test_a_hidden_tab_goes_out_of_date_and_settings_outlast_a_sample_edit():
+    app = visit("accuracy", load_example("colon"), methods=["IBL"], accuracy_view="Confusion")
+    held = workspace(app)
+    app.session_state["accuracy_view"] = "Results"
+    app.selectbox("scheme of Colon").set_value("leave-one-out")
+    settle(app)
+    assert [section.is_superseded for section in held.sections] == [False, True]
+    held.keep(held.studies["Colon"].changed(excluded=frozenset([0])))
+    assert "61 samples, leaving out one patient" in said(settle(app))
+    assert held.sections[0].methods[-1].startswith("Excluded: 1 sample")

@@ -124,9 +124,9 @@ def test_a_result_survives_a_restart_and_a_running_job_is_resumed(used, registry
             method,
         )
 
-    before = used.jobs.start("tab", *order(used, "IBL")).future.result(60)
+    before = used.jobs.start(("tab", 1), *order(used, "IBL")).future.result(60)
     registry.pool.close()
-    used.jobs.start("tab", *order(used, "SVM"))
+    used.jobs.start(("tab", 1), *order(used, "SVM"))
     registry.close()
 
     restarted = start_registry()
@@ -141,7 +141,7 @@ def test_a_result_survives_a_restart_and_a_running_job_is_resumed(used, registry
 
 def test_removing_one_data_set_leaves_anothers_results(used):
     order = predictions, for_folds(used.cache, used.studies["Colon"]), Design("class"), "IBL"
-    used.jobs.start("tab", *order).future.result(60)
+    used.jobs.start(("tab", 1), *order).future.result(60)
     for name, is_kept in (("t.csv", True), ("Colon", False)):
         used.remove(name)
         used.save()
@@ -182,6 +182,7 @@ def test_over_the_memory_budget_the_longest_idle_goes_first(start_registry):
         workspace.add(load_example("colon"))
         prepared(workspace.cache, workspace.studies["Colon"])
         registry.now[0] += 40
+    registry.save_all()
     registry.sweep()
     assert registry.workspace(ANN).cache.nbytes == 0 < registry.workspace(BOB).cache.nbytes
 
@@ -331,6 +332,14 @@ def test_a_bad_import_is_refused_and_leaves_nothing(used, registry, monkeypatch,
             BOB, File("w.zip", changed.getvalue()[: -99 if fault == "cut" else None])
         )
     assert not list((registry.settings.data / "workspaces").glob("bob/*"))
+
+
+def test_damage_to_an_open_workspace_is_repaired_before_it_is_copied(used, registry):
+    used.saver.keep_result(("step",), "", np.zeros(1000))
+    used.save()
+    for blob in (used.saver.folder.path / "blobs").iterdir():
+        blob.write_bytes(b"x")
+    assert state(registry.import_file(BOB, File("w.zip", registry.export(used)))) == state(used)
 
 
 def test_a_snapshot_is_a_copy_that_does_not_lead_to_its_workspace(used, registry):

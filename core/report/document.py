@@ -21,8 +21,8 @@ MOST_EXCEL_ROWS, MOST_EXCEL_COLUMNS, LONGEST_SHEET_NAME = 1_048_576, 16_384, 31
 
 def is_out_of_date(section: Section, fingerprints: Mapping[str, str]) -> bool:
     """`fingerprints` are those of the studies as they are now, by name."""
-    now = fingerprints.get(section.subject)
-    return section.is_superseded or section.fingerprint not in (None, now)
+    then = section.others | ({section.subject: section.fingerprint} if section.fingerprint else {})
+    return section.is_superseded or not then.items() <= fingerprints.items()
 
 
 def report_html(title: str, sections: Sequence[Section], fingerprints: Mapping[str, str]) -> bytes:

@@ -1,6 +1,6 @@
 """One analysis as its user saw it, for the report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -23,11 +23,18 @@ class Section:
     """Of the software that made it."""
     is_superseded: bool = False
     """Whether its page has since been asked for a result with other settings."""
+    basis: tuple[str, str] | None = None
+    """A name for the settings that it shares with other sections, and a hash of their values."""
+    others: dict[str, str] = field(default_factory=dict)
+    """The fingerprints of any further studies that it is about, by name."""
 
     def is_same(self, other: "Section | None") -> bool:
         return (
             other is not None
             and vars(self) | {"tables": list(self.tables)}
             == vars(other) | {"tables": list(other.tables)}
-            and all(table.equals(other.tables[name]) for name, table in self.tables.items())
+            and all(
+                table is other.tables[name] or table.equals(other.tables[name])
+                for name, table in self.tables.items()
+            )
         )

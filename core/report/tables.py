@@ -30,4 +30,4 @@ def accuracy_table(comparison: Comparison) -> pd.DataFrame:
         for name, size in summary["size"].dropna().items()
         if name in METHODS
     }
-    return table
+    return table.rename(columns={"Sensitivity %": f"Sensitivity % for {comparison.positive}"})

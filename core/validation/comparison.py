@@ -97,7 +97,7 @@ def compare(
     patient and class are averaged.
     """
     classifiers = {name: make_method(name) for name in methods or DEFAULT_METHODS}
-    source = FoldInput.of(data, preparation, label, group)
+    source = FoldInput.of(data, preparation, label, group, by)
     plan = plan_folds(source.data, Design(label, group, folds, repeats, seed, scheme, by, test))
     return Comparison(plan, cross_validate(source, plan, classifiers, progress, features))
 

@@ -41,6 +41,7 @@ class FoldInput:
         preparation: Preparation | Processing | None = None,
         label: str | None = None,
         group: str | None = None,
+        by: str | None = None,
     ) -> "FoldInput":
         """Raw spectra are cleaned and, once `label` tells the classes, averaged by patient."""
         processing = preparation if isinstance(preparation, Processing) else Processing()
@@ -51,7 +52,7 @@ class FoldInput:
                 data, preparation if isinstance(preparation, Preparation) else Preparation()
             )
         cleaned = clean_dataset(data, processing)
-        table, owners = by_patient(feature_table(data, cleaned), processing, label, group)
+        table, owners = by_patient(feature_table(data, cleaned), processing, label, group, by)
         return FoldInput(table, AS_GIVEN, None, cleaned, owners)
 
     @property
@@ -100,16 +101,23 @@ def feature_table(data: Dataset, cleaned: Cleaned) -> Dataset:
 
 
 def by_patient(
-    table: Dataset, processing: Processing, label: str | None, group: str | None
+    table: Dataset,
+    processing: Processing,
+    label: str | None,
+    group: str | None,
+    by: str | None = None,
 ) -> tuple[Dataset, Integers]:
     """The table with replicates averaged, and the row that each of its own went into.
 
     Only a patient column can say what a replicate is: near-duplicates are never averaged.
+    Nor are spectra that differ in column `by`, which the folds go by.
     """
     patient = patient_column(table, group)
     if not (processing.average_replicates and label and patient) or patient == EACH_SAMPLE:
         return table, np.arange(len(table.values))
     owners = replicate_numbers(table, patient, label)
+    if by:
+        owners = pd.MultiIndex.from_arrays([owners, table.labels(by).fillna("")]).factorize()[0]
     usable = ~np.isnan(table.values[:, 0])
     means = average(table.values[usable], owners[usable], np.unique(owners))
     return table.replace(

@@ -5,15 +5,16 @@ import re
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
-from scipy.stats import rankdata
-from sklearn.metrics import roc_curve
+from sklearn.metrics import roc_auc_score, roc_curve
 
 from ..dataset import Floats
 from .crossvalidation import HeldOut
 from .folds import FoldPlan
 
 _NEGATIVE = re.compile(
-    r"normal|control|ctrl|healthy|benign|negative|^(neg|no|non|well|wt|false|0|-1)(\b|_)", re.I
+    r"(?<![a-z])(normal|control|ctrl|healthy|benign|negative)"
+    r"|^(neg|no|non|well|wt|false|0|-1)(\b|_)",
+    re.IGNORECASE,
 )
 
 
@@ -59,9 +60,9 @@ def score(plan: FoldPlan, result: HeldOut, positive: str) -> dict[str, float]:
             low, high = exact_interval(share, by_patient.sum() ** 2 / (by_patient**2).sum())
         scores |= {name: share, f"{name}_low": low, f"{name}_high": high}
 
-    found, others = is_positive.sum(), (~is_positive).sum()
-    ranks = rankdata(result.margins[..., code], axis=1)[:, is_positive]
-    auc = (ranks.mean() - (found + 1) / 2) / others if found and others else np.nan
+    auc = np.nan
+    if 0 < is_positive.sum() < len(codes):
+        auc = float(np.mean([roc_auc_score(is_positive, own[:, code]) for own in result.margins]))
     return scores | {"auc": float(auc), "seconds": result.seconds, "size": result.size}
 
 

@@ -12,6 +12,9 @@ from ..dataset import Dataset
 from .cache import STEPS, Cache, step_key
 from .jobs import Job, JobPool
 
+Slot = tuple[str, Hashable]
+"""A browser tab, and a place on a page."""
+
 _NUMBERS = count(time.time_ns())
 
 
@@ -38,7 +41,7 @@ class Board:
         self.pool = pool
         self._cache, self._finished = cache, finished
         self._orders: dict[Hashable, Order] = {}
-        self._slots: dict[Hashable, Hashable] = {}
+        self._slots: dict[Slot, Hashable] = {}
         self._lock = threading.RLock()
 
     @property
@@ -50,7 +53,7 @@ class Board:
     def __contains__(self, key: Hashable) -> bool:
         return key in self._orders
 
-    def start(self, slot: Hashable | None, step: Callable[..., Any], *arguments: object) -> Job:
+    def start(self, slot: Slot | None, step: Callable[..., Any], *arguments: object) -> Job:
         """The job that runs a step, started if need be. With no slot, it is one being resumed."""
         key = step_key(step, arguments)
 
@@ -70,10 +73,12 @@ class Board:
                 self.pool.submit(job := Job(self, work))
                 self._orders[key] = Order(next(_NUMBERS), (key[0], arguments), job, is_resumed=True)
             if slot is not None:
+                # After a refresh the tab is a new one, and the old would hold its job for ever.
+                self._slots = {s: k for s, k in self._slots.items() if (s[1], k) != (slot[1], key)}
                 self._slots[slot], self._orders[key].is_resumed = key, False
             return self._orders[key].job
 
-    def stop(self, slot: Hashable) -> None:
+    def stop(self, slot: Slot) -> None:
         """Empties a slot."""
         with self._lock:
             key = self._slots.pop(slot, None)

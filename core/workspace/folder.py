@@ -124,6 +124,19 @@ class Folder:
             raise ValueError(blob)
         return content
 
+    def has_whole(self, blob: str) -> bool:
+        try:
+            self.get(blob)
+        except (OSError, ValueError):
+            return False
+        return True
+
+    def size(self, blob: str) -> int:
+        try:
+            return (self._blobs / blob).stat().st_size
+        except OSError:
+            return 0
+
     def commit(self, manifest: Manifest) -> None:
         self._blobs.mkdir(parents=True, exist_ok=True)
         _sync(self._blobs)

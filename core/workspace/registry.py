@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import count
 from weakref import WeakValueDictionary
 
 from ..errors import InputError
 from ..readers import File
+from ..text import numbered
 from . import archive
 from .codec import digest
 from .folder import MANIFEST, Folder, Manifest
@@ -79,12 +79,17 @@ class Registry:
         found = self._listings("workspaces", "*" if visitor.sees_all else visitor.id)
         return sorted(found, key=lambda listing: -listing.manifest.last_used)
 
-    def workspace(self, visitor: Visitor, wanted: str | None = None) -> Workspace:
-        """The wanted one if the visitor may open it, else the one last used, else a new one."""
+    def workspace(
+        self, visitor: Visitor, wanted: str | None = None, *, or_new: bool = False
+    ) -> Workspace:
+        """The wanted one if the visitor may open it, else the one last used, else a new one.
+
+        With `or_new`, no other workspace stands in for the wanted one.
+        """
         found = self._loaded.get(wanted or "")
         if not found or not (visitor.sees_all or found.owner == visitor.id):
             with self._lock:
-                found = self._find(visitor, wanted) or self.create(visitor)
+                found = self._find(visitor, wanted, or_new) or self.create(visitor)
         self._held[found.id] = found, self._clock()
         found.visit(visitor.id)
         return found
@@ -143,6 +148,8 @@ class Registry:
         """Saves every workspace, with its unfinished jobs, for the last time."""
         for workspace in list(self._loaded.values()):
             with workspace.saver.lock:
+                for order in workspace.jobs.unfinished:
+                    order.is_resumed = False  # It has not brought the server down.
                 workspace.save()
                 workspace.is_closed = True
         self.pool.close()
@@ -175,8 +182,10 @@ class Registry:
                     if is_old and listing.id not in self._held:
                         self.delete(listing)
 
-    def _find(self, visitor: Visitor, wanted: str | None) -> Workspace | None:
+    def _find(self, visitor: Visitor, wanted: str | None, exactly: bool) -> Workspace | None:
         usable = {found.id: found for found in self.listings(visitor) if not found.fault}
+        if exactly and wanted not in usable:
+            return None
         opened = {key: found.manifest.opened.get(visitor.id) for key, found in usable.items()}
         opened |= {
             key: held.opened.get(visitor.id)
@@ -226,14 +235,14 @@ class Registry:
 
     def _free_name(self, visitor: Visitor, name: str) -> str:
         taken = {listing.manifest.name for listing in self.listings(visitor)}
-        numbered = (name if number == 1 else f"{name} ({number})" for number in count(1))
-        return next(free for free in numbered if free not in taken)
+        return next(free for free in numbered(name) if free not in taken)
 
 
 @contextmanager
 def _saved(workspace: Workspace) -> Iterator[Manifest]:
     """What a copy of the workspace holds. Its blobs stay on disk throughout the block."""
     with workspace.saver.lock:
+        workspace.saver.forget_what_is_damaged()
         workspace.save(even_if_empty=True)
         if workspace.saver.error:
             raise InputError(f"{workspace.saver.error} The workspace must be saved first.")

@@ -41,6 +41,7 @@ class Saver:
             for e in manifest.entries
             if e.kind.startswith(RESULT) and e.name.startswith(_release())
         }
+        self._sizes: dict[str, int] = {}
         self._new_results: list[tuple[Hashable, str, object]] = []
 
     def load(self) -> dict[Key, Any]:
@@ -56,6 +57,21 @@ class Saver:
                 if entry.kind != JOB:
                     self.damaged[entry.kind, entry.name] = entry
         return {key: item for key, (item, _) in self._saved.items()}
+
+    @property
+    def nbytes(self) -> int:
+        """The size of the saved items, which is about what they take in memory."""
+        blobs = {blob for _, entry in self._saved.values() if entry for blob in entry.blobs}
+        self._sizes = {blob: self._sizes.get(blob) or self.folder.size(blob) for blob in blobs}
+        return sum(self._sizes.values())
+
+    def forget_what_is_damaged(self) -> None:
+        """Checks every blob. The next save writes damaged items again, and drops such results."""
+        bad = {blob for blob in self.manifest.blobs if not self.folder.has_whole(blob)}
+        self._saved = {
+            k: (i, e) for k, (i, e) in self._saved.items() if e and bad.isdisjoint(e.blobs)
+        }
+        self._results = {name: e for name, e in self._results.items() if bad.isdisjoint(e.blobs)}
 
     def is_behind(self, items: Mapping[Key, object]) -> bool:
         """Whether any of the user's data sets or other belongings is not as saved."""

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from typing import Any, TypeVar
 
 from ..dataset import Dataset
 from ..errors import InputError
 from ..readers import File, join_samples, read_samples, read_with_decisions
 from ..report.section import Section
+from ..text import numbered
 from .board import Board
 from .cache import STEPS, Cache, step_key
 from .folder import Folder, Manifest
@@ -63,13 +63,13 @@ class Workspace:
 
     @property
     def nbytes(self) -> int:
-        return self.cache.nbytes + sum(s.whole.values.nbytes for s in self.studies.values())
+        return self.cache.nbytes + self.saver.nbytes
 
     def add(self, data: Dataset) -> str:
         """Keeps a data set and returns its name, which is numbered if other data already has it."""
         with self._lock:
-            for number in count(1):
-                named = data if number == 1 else data.replace(name=f"{data.name} ({number})")
+            for name in numbered(data.name):
+                named = data if name == data.name else data.replace(name=name)
                 study = self._items.setdefault((STUDY, named.name), Study.of(named))
                 if study.whole.fingerprint == named.fingerprint:
                     break
@@ -173,11 +173,12 @@ class Workspace:
     def _forget(self, kind: str, name: str) -> None:
         self._items.pop((kind, name), None)
         for section in self.sections:
-            if section.subject == name:
-                self._items.pop(_section_key(name, section.title), None)
-        subject = name if kind == STUDY else ""
-        self.jobs.clear(subject)
-        self.saver.drop_results(subject)
+            is_of_study = section.fingerprint is not None
+            if name in (section.subject, *section.others) and is_of_study == (kind == STUDY):
+                self._items.pop(_section_key(section.subject, section.title), None)
+        if kind == STUDY:
+            self.jobs.clear(name)
+        self.saver.drop_results(name if kind == STUDY else "")
         self.cache.clear()  # Other data's results return from disk.
 
     def _fit_cache(self) -> None:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from core.workspace import Job
+from core.workspace.board import Slot
 from core.workspace.cache import step_key
 
 from . import recording, session
@@ -50,6 +51,11 @@ class Background:
         if preview:
             self._previews[title] = preview
         return None
+
+    @property
+    def has_pending(self) -> bool:
+        """Whether any result asked for so far is missing."""
+        return bool(self._pending)
 
     @property
     def is_busy(self) -> bool:
@@ -112,5 +118,6 @@ class Background:
                 self._workspace.jobs.restart(key)
             st.rerun()
 
-    def _slot(self, title: str) -> tuple[str, str, str]:
-        return session.tab_id(), self._page, title
+    def _slot(self, title: str) -> Slot:
+        study = session.study()
+        return session.tab_id(), (self._page, title, study and study.whole.name)

@@ -10,7 +10,9 @@ import pandas as pd
 from core.report.exports import Figure
 from core.report.section import Section
 from core.report.versions import versions
+from core.text import counted, series
 from core.workspace import Study
+from core.workspace.codec import digest
 
 from . import session
 
@@ -20,6 +22,7 @@ class Draft:
     title: str = ""
     subject: str = ""
     is_waiting: bool = False
+    others: dict[str, str] = field(default_factory=dict)
     findings: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)
@@ -28,6 +31,7 @@ class Draft:
 
 
 _OPEN: ContextVar[Draft | None] = ContextVar("draft", default=None)
+_BASIS: ContextVar[tuple[str, str] | None] = ContextVar("basis", default=None)
 
 
 def draft() -> Draft:
@@ -51,9 +55,26 @@ def section(title: str, about: Study | str) -> Iterator[None]:
     finally:
         _OPEN.reset(token)
     if (shown.findings or shown.figures or shown.tables) and not shown.is_waiting:
+        if isinstance(about, Study) and about.excluded:
+            ids = about.whole.samples.index[sorted(about.excluded)]
+            shown.methods.append(f"Excluded: {counted(len(ids), 'sample')} ({series(ids, 20)}).")
         texts = tuple(shown.findings), tuple(shown.caveats), tuple(shown.methods)
         made = Section(title, subject, state, *texts, shown.figures, shown.tables, versions())
-        session.workspace().record(made)
+        session.workspace().record(replace(made, basis=_BASIS.get(), others=shown.others))
+
+
+@contextmanager
+def resting_on(name: str, study: Study, *settings: object) -> Iterator[None]:
+    """For settings that several sections share. Those made with other values go out of date."""
+    workspace, basis = session.workspace(), (name, digest(repr(settings).encode()))
+    for last in workspace.sections:
+        if last.subject == study.data.name and last.basis and last.basis[0] == name:
+            workspace.record(replace(last, is_superseded=last.basis != basis))
+    token = _BASIS.set(basis)
+    try:
+        yield
+    finally:
+        _BASIS.reset(token)
 
 
 def supersede() -> Section | None:

@@ -8,6 +8,7 @@ from core.report.document import report_html, report_xlsx
 from core.report.section import Section
 from core.workspace import Workspace
 
+from . import session
 from .output import file_name
 
 Contents = tuple[Sequence[Section], Mapping[str, str]]
@@ -15,8 +16,11 @@ Contents = tuple[Sequence[Section], Mapping[str, str]]
 
 
 def of_workspace(workspace: Workspace, place: str, *, primary: bool = False) -> None:
+    later = session.later(workspace)
+
     def contents() -> Contents:
-        return workspace.sections, {name: s.fingerprint for name, s in workspace.studies.items()}
+        now = later()
+        return now.sections, {name: study.fingerprint for name, study in now.studies.items()}
 
     buttons(workspace.name, contents, place, primary=primary)
 

@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Literal, TypedDict
 
 import streamlit as st
@@ -15,6 +16,7 @@ from ..server.state import has_login, is_shared, registry
 
 ACTIVE = "active_data"
 _TO_OPEN, _TAB, _WORKSPACE, _SEEN = "data_to_open", "tab", "workspace", "settings_seen"
+_DEFAULT = object()
 
 
 def tab_id() -> str:
@@ -32,10 +34,17 @@ def visitor() -> Visitor:
 
 def workspace() -> Workspace:
     """The address may say which of the visitor's workspaces to open, but grants none."""
-    wanted = st.session_state.get(_WORKSPACE) or st.query_params.get(_WORKSPACE)
-    found = registry().workspace(visitor(), wanted)
+    own = st.session_state.get(_WORKSPACE)
+    found = registry().workspace(
+        visitor(), own or st.query_params.get(_WORKSPACE), or_new=bool(own)
+    )
     st.session_state[_WORKSPACE] = found.id
     return found
+
+
+def later(opened: Workspace) -> Callable[[], Workspace]:
+    """For a button's callback, which would otherwise keep an idle workspace in memory."""
+    return partial(registry().workspace, visitor(), opened.id, or_new=True)
 
 
 def switch_to(other: Workspace) -> None:
@@ -94,14 +103,20 @@ class Remembered(TypedDict):
     persist_state: Literal["session"]
 
 
-def remembered(key: str) -> Remembered:
-    """The keywords that make a widget keep its value, which must be plain data."""
+def remembered(key: str, about: Study | None = None) -> Remembered:
+    """The keywords that make a widget keep its value, which must be plain data.
+
+    With `about`, each data set has its own, which outlasts edits to its samples.
+    """
+    key = f"{key} of {about.whole.name}" if about else key
     seen, current = st.session_state.setdefault(_SEEN, {}), workspace()
     if key not in st.session_state:
+        seen[key] = _DEFAULT
         if key in (saved := current.settings):
             st.session_state[key] = seen[key] = saved[key]
     elif key not in seen or seen[key] != st.session_state[key]:
-        # Only a change made in this tab is saved, so another tab's is not undone.
+        # What may be this tab's untouched default must not undo another tab's choice.
+        if seen.get(key) is not _DEFAULT or key not in current.settings:
+            current.choose(key, st.session_state[key])
         seen[key] = st.session_state[key]
-        current.choose(key, seen[key])
     return Remembered(key=key, persist_state="session")

@@ -5,7 +5,15 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 from ...classifiers.rules import Condition, Rule
 from ...text import counted, series
-from ...validation import EACH_SAMPLE, MAJORITY, Comparison, FeatureChoice, FoldPlan, Permutation
+from ...validation import (
+    EACH_SAMPLE,
+    MAJORITY,
+    METHODS,
+    Comparison,
+    FeatureChoice,
+    FoldPlan,
+    Permutation,
+)
 
 
 def accuracy_finding(comparison: Comparison) -> str:
@@ -71,8 +79,10 @@ def methods_paragraph(comparison: Comparison, choice: FeatureChoice) -> str:
         features = f"the {counted(choice.count, 'feature')} with the highest information gain"
     else:
         features = "all features"
+    methods = "; ".join(f"{name}, {METHODS[name].description}" for name in comparison.results)
     return (
-        f"{folds_finding(comparison.plan)} Every method is given {features}. Intervals are "
+        f"{folds_finding(comparison.plan)} Every method is given {features}: {methods}. "
+        f"Sensitivity, specificity and AUC are for detecting {comparison.positive}. Intervals are "
         "Clopper-Pearson, on the number of patients. A difference is clear if both Nadeau and "
         "Bengio's corrected t test and a sign test by patient give a Holm-adjusted p below 0.05."
     )

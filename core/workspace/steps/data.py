@@ -94,9 +94,9 @@ def _spectra_table(cache: Cache, data: Dataset, processing: Processing) -> Datas
 
 
 @step
-def _by_patient(cache: Cache, study: Study) -> tuple[Dataset, Integers]:
+def _by_patient(cache: Cache, study: Study, by: str | None) -> tuple[Dataset, Integers]:
     table = _spectra_table(cache, study.data, study.processing)
-    return by_patient(table, study.processing, study.label, study.group)
+    return by_patient(table, study.processing, study.label, study.group, by)
 
 
 @step
@@ -112,11 +112,11 @@ def prepared(cache: Cache, study: Study) -> Prepared:
     return _preprocessed(cache, FoldInput(table, AS_GIVEN), True)
 
 
-def for_folds(cache: Cache, study: Study) -> FoldInput:
+def for_folds(cache: Cache, study: Study, by: str | None = None) -> FoldInput:
     """What folds learn from. Replicate spectra share one row, so its rows are not the study's."""
     data = study.data
     if holds_raw_spectra(cache, study):
-        table, owners = _by_patient(cache, study)
+        table, owners = _by_patient(cache, study, by)
         return FoldInput(table, AS_GIVEN, None, cleaned(cache, data, study.processing), owners)
     genes = probe_index(cache, data).symbols if study.preparation.one_probe_per_gene else None
     return FoldInput(data, study.preparation, genes)

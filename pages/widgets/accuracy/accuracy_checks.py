@@ -16,12 +16,14 @@ from core.workspace.steps.data import for_folds
 
 from .. import output, session
 from ..background import Background
+from ..recording import draft
 from ..settings import number
 from ..text import caveat, finding, method
 from .accuracy_results import record_design
 
 PAPERS_METHODS = ("NNGE", "IBL", "RBHCA")
 CURVE_METHODS = ("RBHCA", "NNGE", "IBL", "SVM")
+MOST_DATA_SETS = 8
 
 
 def shuffled_labels(study: Study, trial: Trial) -> None:
@@ -40,7 +42,7 @@ def shuffled_labels(study: Study, trial: Trial) -> None:
         finding(permutation_finding(name, result))
         figure = figures.permutation(session.workspace().cache, trial, name, shuffles)
         output.figure(figure, study.data, "Shuffled labels")
-        record_design(trial)
+        record_design(study, trial)
     method(
         "Each shuffle swaps the classes between whole patients, or within a patient who has "
         "several, and runs the whole analysis again on one repeat of the folds."
@@ -84,7 +86,9 @@ def data_sets(study: Study, trial: Trial) -> None:
         for name, other in labelled.items()
         if (other.data.mz is None) == (study.data.mz is None)
     ]
-    chosen = st.multiselect("Data sets", list(labelled), usual)
+    chosen = st.multiselect(
+        "Data sets", list(labelled), usual[:MOST_DATA_SETS], max_selections=MOST_DATA_SETS
+    )
 
     trials, waiting = [], False
     for name in chosen:
@@ -102,6 +106,7 @@ def data_sets(study: Study, trial: Trial) -> None:
             caveat(str(error))
             continue
         trials.append(each)
+        draft().others[name] = other.fingerprint
         for learner in each.methods:
             arguments = each.source, design, learner, each.features
             waiting |= not jobs.result(f"{learner} on {name}", steps.predictions, *arguments)

@@ -18,11 +18,12 @@ from .. import output, session
 from ..background import Background
 from ..recording import draft
 from ..text import finding, method
+from ..upload.preparation import describe
 
 METRICS = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy"}
 
 
-def overview(trial: Trial) -> None:
+def overview(study: Study, trial: Trial) -> None:
     cache, data = session.workspace().cache, trial.source.data
     usual = figures.comparison(cache, trial)
     classes = usual.plan.classes
@@ -48,13 +49,14 @@ def overview(trial: Trial) -> None:
         output.figure(figures.roc(cache, trial), data, "ROC")
     comparison = figures.comparison(cache, trial)
     output.table(figures.table(cache, trial), data, "Accuracy table")
+    draft().methods.append(describe(study))
     method(methods_paragraph(comparison, trial.features))
 
 
 def confusion(study: Study, trial: Trial) -> None:
     cache = session.workspace().cache
     method("Samples are averaged over the repeats. Correct answers lie on the diagonal.")
-    record_design(trial)
+    record_design(study, trial)
     across = 3 if study.labels.nunique() <= 3 else 2
     shown = _learners(trial)
     for start in range(0, len(shown), across):
@@ -68,7 +70,7 @@ def confusion(study: Study, trial: Trial) -> None:
 def hard_samples(study: Study, trial: Trial) -> None:
     comparison = figures.comparison(session.workspace().cache, trial)
     plan, data = comparison.plan, trial.source.data
-    record_design(trial)
+    record_design(study, trial)
     rates = 100 * comparison.error_rates()[list(_learners(trial))]
     labels = data.labels(plan.design.label).iloc[rates.index]
     table = pd.DataFrame(
@@ -129,10 +131,10 @@ def unlabelled(study: Study, trial: Trial) -> None:
     method("Each method is learnt from all samples that have a class.")
 
 
-def record_design(trial: Trial) -> None:
+def record_design(study: Study, trial: Trial) -> None:
     """The page has this on its first tab. In the report, each section must stand alone."""
     comparison = figures.comparison(session.workspace().cache, trial)
-    draft().methods.append(methods_paragraph(comparison, trial.features))
+    draft().methods += [describe(study), methods_paragraph(comparison, trial.features)]
 
 
 def _learners(trial: Trial) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def design(study: Study, label: str) -> Design:
             "Validation",
             schemes,
             format_func=SCHEMES.__getitem__,
-            **session.remembered(session.key("scheme", study)),
+            **session.remembered("scheme", study),
         )
         if scheme == "folds":
             return validation_design(label, study.group, "accuracy", folds=10, repeats=3)
@@ -52,7 +52,7 @@ def design(study: Study, label: str) -> Design:
             "Column",
             columns,
             columns.index(likely[0]) if likely else 0,
-            **session.remembered(session.key(f"{scheme}_column", study)),
+            **session.remembered(f"{scheme}_column", study),
         )
         test = None
         if scheme == "split":
@@ -61,7 +61,7 @@ def design(study: Study, label: str) -> Design:
                 "Test samples",
                 parts[by],
                 parts[by].index(guess) if guess else 0,
-                **session.remembered(session.key(f"test_{by}", study)),
+                **session.remembered(f"test_{by}", study),
             )
         return Design(label, study.group, scheme=scheme, by=by, test=test)
 
@@ -73,18 +73,16 @@ def features(study: Study) -> FeatureChoice:
             FEATURE_MODES if study.data.mz is None else FEATURE_MODES[:2],
             help="RBHCA, L1 logistic and the GA select features and the others do not, which is "
             "often much of the difference. Give all the same ones to see the rest.",
-            **session.remembered(session.key("feature_mode", study)),
+            **session.remembered("feature_mode", study),
         )
         if mode == FEATURE_MODES[0]:
             return FeatureChoice()
         if mode == FEATURE_MODES[1]:
             return FeatureChoice(number("How many", 1, 10_000, 200, "shared_features"))
-    typed = st.text_area(
-        "Genes or feature ids", **session.remembered(session.key("feature_list", study))
-    )
+    typed = st.text_area("Genes or feature ids", **session.remembered("feature_list", study))
     independent = st.checkbox(
         "This list was made without the classes of these samples",
-        **session.remembered(session.key("independent", study)),
+        **session.remembered("independent", study),
     )
     return FeatureChoice(None, _feature_ids(study, typed), independent)
 

@@ -11,7 +11,7 @@ from ... import script
 from ...server.state import registry
 from .. import report, session
 
-_STOP = "tour_stop"
+_STOP, _BEFORE = "tour_stop", "before_tour"
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,10 @@ def offer() -> None:
     if session.workspace().settings.get(_STOP) is not None:
         return
     if st.button("Take the five-minute tour", type="primary", icon=":material/explore:"):
+        before = session.workspace().id
         workspace = registry().create(session.visitor(), "Tour")
         session.switch_to(workspace)
+        session.preset({_BEFORE: before})
         leukemia = workspace.studies[workspace.add(load_example("leukemia"))]
         workspace.keep(leukemia.changed(label="subtype"))
         _go_to(0)
@@ -86,7 +88,11 @@ def guide() -> None:
     words, buttons = box.columns([2, 1], vertical_alignment="center")
     words.markdown(f"**Tour, {number + 1} of {len(STOPS)}.** {STOPS[number].text}")
     with buttons, st.container(horizontal=True, horizontal_alignment="right"):
-        st.button("End", type="tertiary", on_click=workspace.choose, args=(_STOP, None))
+        if st.button("End", type="tertiary"):
+            workspace.choose(_STOP, None)
+            before = st.session_state.get(_BEFORE)
+            session.switch_to(registry().workspace(session.visitor(), before, or_new=True))
+            st.switch_page(script("home"))
         if st.button("Back", disabled=number == 0):
             _go_to(number - 1)
         if st.button("Next", type="primary", disabled=number == len(STOPS) - 1):

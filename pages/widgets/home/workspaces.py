@@ -1,7 +1,6 @@
 """Naming, opening, exporting, importing and deleting workspaces."""
 
 from datetime import datetime
-from functools import partial
 
 import streamlit as st
 
@@ -79,6 +78,7 @@ def warn_of_trouble(workspace: Workspace) -> None:
 
 
 def _manage(current: Workspace) -> None:
+    later = session.later(current)
     st.badge("Open now")
     with st.popover("Rename", key=f"rename_{current.name}"):
         name = " ".join(st.text_input("Name", current.name, max_chars=LONGEST_NAME).split())
@@ -88,7 +88,7 @@ def _manage(current: Workspace) -> None:
             st.rerun()
     st.download_button(
         "Export",
-        partial(registry().export, current),
+        lambda: registry().export(later()),
         output.file_name(f"{current.name} workspace", "zip"),
         on_click="ignore",
     )
