@@ -6,13 +6,13 @@ from core.workspace.steps.literature_sources import shelve_abstracts
 from pages import script
 from pages.server.state import registry
 from pages.widgets import session
-from pages.widgets.genes import pubmed
+from pages.widgets.genes import gene_query, pubmed
 from pages.widgets.home import tour, workspaces
 from pages.widgets.upload import uploading
 
 FIRST_PAGES = {
     "leukemia": ("clustering", "Cluster"),
-    "colon": ("accuracy", "Compare accuracy"),
+    "colon": ("accuracy", "Compare"),
     "serum": ("ga_spectra", "Pick peaks"),
     "simulated": ("ga_spectra", "Pick peaks"),
 }
@@ -49,6 +49,7 @@ def offer_lab_folder(folder: LabFolder) -> None:
         with st.spinner("Reading", show_time=True):
             name = shelve_abstracts(session.workspace(), folder.abstract_files(abstracts))
         session.preset({pubmed.SOURCE: name})
+        gene_query.search_for([])
         st.switch_page(script("gene_search"))
 
 

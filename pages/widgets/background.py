@@ -84,13 +84,13 @@ class Background:
 
     def _show_running(self, running: dict[str, Job]) -> None:
         pool = session.workspace().jobs.pool  # Someone is watching, so the workspace is not idle.
-        bars, button = st.columns([7, 1], vertical_alignment="bottom")
-        columns = bars.columns(min(len(running), BARS_ACROSS))
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        columns = row.container().columns(min(len(running), BARS_ACROSS))
         for number, (title, job) in enumerate(running.items()):
             place = pool.place(job)
             state = f"number {place} in the queue" if place else f"{job.share_done:.0%}"
             columns[number % len(columns)].progress(job.share_done, literal(f"{title}: {state}"))
-        if button.button(
+        if row.button(
             "Cancel", key=f"cancel_{self._page}", type="tertiary", icon=":material/close:"
         ):
             for job in running.values():

@@ -2,6 +2,7 @@
 
 import re
 import signal
+import time
 
 from distributed import Client
 from playwright.sync_api import expect
@@ -86,13 +87,16 @@ def test_work_survives_a_refresh_and_a_restart_in_mid_job(browse, tmp_path):
         user.sees("4 samples, 5 features")
         user.waits()
         user.page.goto("about:blank")
+        time.sleep(2)  # What a page has shown is saved within a second.
         server.stop(signal.SIGKILL)
         server.start()
         other_browser = browse(server.url)
         other_browser.sees("Colon and late.csv")
         other_browser.page.get_by_text("Open", exact=True).click()
         other_browser.sees("Open now")
-        assert b"and seed 5" in other_browser.downloads("Report")[1]
+        report = other_browser.downloads("Report")[1]
+        assert b"and seed 5" in report
+        assert b"late.csv has 4 samples" in report
 
 
 def test_an_oidc_login_owns_its_workspace_in_any_browser(browse, tmp_path):

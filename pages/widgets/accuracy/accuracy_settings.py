@@ -30,18 +30,18 @@ def methods() -> list[str]:
 def design(study: Study, label: str) -> Design:
     columns = [column for column in study.groupings if column != label]
     schemes = list(SCHEMES) if columns else list(SCHEMES)[:2]
-    with st.container(horizontal=True):
-        scheme = st.selectbox(
-            "Validation",
-            schemes,
-            format_func=SCHEMES.__getitem__,
-            **session.remembered("scheme", study),
-        )
-        if scheme == "folds":
-            return validation_design(label, study.group, "accuracy", folds=10, repeats=3)
-        if scheme == "leave-one-out":
-            return Design(label, study.group, scheme=scheme)
+    scheme = st.selectbox(
+        "Validation",
+        schemes,
+        format_func=SCHEMES.__getitem__,
+        **session.remembered("scheme", study),
+    )
+    if scheme == "folds":
+        return validation_design(label, study.group, "accuracy", folds=10, repeats=3)
+    if scheme == "leave-one-out":
+        return Design(label, study.group, scheme=scheme)
 
+    with st.container(horizontal=True):
         parts = {column: sorted(study.data.labels(column).dropna().unique()) for column in columns}
         likely = [
             column
