@@ -45,6 +45,20 @@ def test_a_panel_of_version_1_opens_and_gives_the_calls_that_it_always_gave():
     assert list(calls["score"]) == pytest.approx(scores, abs=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("names", "patients"),
+    [
+        (["N01_rep1.txt", "N01_rep2.txt", "N02 Replicate 1.txt"], ["N01", "N02"]),
+        (["P_1.txt", "P_2.txt", "1_prep1.txt"], None),
+        (["control_rep1.txt", "control_rep2.txt", "case_rep1.txt"], None),
+    ],
+)
+def test_files_named_as_replicates_get_one_call(names, patients):
+    files = [File(name, as_text(one)) for name, one in zip(names, NEW, strict=False)]
+    calls = call_patients(read_panel(FIXTURE), read_spectra(*files)).patients
+    assert set(calls["patient"]) == set(patients or names)
+
+
 @pytest.mark.parametrize("output", ["peaks", "grid"])
 def test_new_patients_are_called_alike_alone_or_in_a_batch(output):
     panel = frozen(processing=Processing(output=output))

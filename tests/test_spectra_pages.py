@@ -1,16 +1,18 @@
 """The pages for spectra with awkward data, without a browser."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from core.readers import Spectra, Spectrum
+from core.readers import File, Spectra, Spectrum
 from core.spectra import Processing
 from core.workspace.steps.spectra_figures import STEPS
 from tests.pages_without_browser import charts, said, settle, visit, workspace
 from tests.spectra_files import PEAKS, changed, cohort
 
+FIXTURE = Path(__file__).parent / "fixtures" / "panel_version_1.json"
 PROFILES = cohort(8, 2)
 RNG = np.random.default_rng(0)
 KINDS = {
@@ -49,6 +51,18 @@ def test_every_view_of_the_ga_and_its_frozen_panel(kind):
     next(button for button in app.button if button.label == "Freeze this panel").click()
     rerun(app, ga_view="Freeze")
     assert "was trained on 8 of them" in said(rerun(app, ga_task="Classify new patients"))
+
+
+def test_spectra_said_to_be_one_patients_get_one_call():
+    data = cohort(1, 2, seed=1).dataset()
+    app = visit(
+        "ga_spectra", data.replace(samples=data.samples[[]]), ga_task="Classify new patients"
+    )
+    workspace(app).shelve("panels", "Panel", File("panel.json", FIXTURE.read_bytes()))
+    assert "the 2 patients" in said(settle(app))
+    app.checkbox[0].check()
+    assert "answers healthy, with a score of" in said(settle(app))
+    assert "from 2 spectra" in said(app)
 
 
 def test_a_setting_is_kept_only_if_it_works():

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..dataset import CLASS, Dataset, Floats, Spectrum
+from ..dataset import CLASS, PATIENT, Dataset, Floats, Spectrum
 from ..errors import InputError
 from ..readers import Spectra
+from ..readers.paths import replicated_names
 from ..spectra import clean, is_blank
 from ..spectra.cleaning import missing_range
 from ..spectra.recognition import coverage
@@ -35,7 +36,8 @@ def call_patients(
 ) -> Calls:
     """A class and a score for each patient, from the mean features of the spectra that pass.
 
-    `group` names the patient column, by default `patient`. Without one, each spectrum is a patient.
+    `group` names the patient column, by default `patient`. Without one, each spectrum is a patient,
+    unless its name says that it is a replicate, as `P7_rep2.txt` does.
     `label` names known classes. They are only shown, and keep a patient's two tissues apart.
     """
     data = data.dataset() if isinstance(data, Spectra) else data
@@ -45,8 +47,10 @@ def call_patients(
     features, reasons, seen = _examine(panel, spectra)
     label = label if label in data.samples else None
     patient = patient_column(data, group)
-    patient = None if patient == EACH_SAMPLE else patient
     ids = data.samples.index.to_series()
+    if patient is None and (names := replicated_names(list(ids))) != list(ids):
+        data, patient = data.replace(samples=data.samples.assign(**{PATIENT: names})), PATIENT
+    patient = None if patient == EACH_SAMPLE else patient
     each = pd.DataFrame(
         {
             "spectrum": ids.to_numpy(),

@@ -7,6 +7,7 @@ from itertools import takewhile
 _ENDING = re.compile(
     r"(?i)(/\d+/\d*S(Lin|Ref))?(/fid)?$|\.(txt|csv|tsv|dat|asc|xy|mzml|mzxml|xml)(\.gz)?(?=#\d+$|$)"
 )
+_REPLICATE = re.compile(r"(?i)(.*\d[^/]*?)[-_. ]?(?<![a-z])rep(licate)?[-_. ]?\d+")
 
 
 def is_path(name: str) -> bool:
@@ -38,3 +39,12 @@ def without_shared_folders(names: Sequence[str]) -> list[str]:
 def shared_folders(names: Sequence[str]) -> list[str]:
     levels = zip(*(path_parts(name)[:-1] for name in names), strict=False)
     return [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
+
+
+def replicated_names(ids: Sequence[str]) -> list[str]:
+    """`P7` for `P7_rep2.txt`, and any other id as it is.
+
+    `P_1` and `P_2` may be two patients, and so may `control_rep1` and `control_rep2`.
+    """
+    found = [_REPLICATE.fullmatch("/".join(path_parts(name))) for name in ids]
+    return [match[1] if match else name for match, name in zip(found, ids, strict=True)]

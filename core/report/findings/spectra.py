@@ -5,10 +5,16 @@ import pandas as pd
 from scipy.stats import kruskal
 
 from ...genetic import Selection
-from ...panels import Calls, Panel
+from ...panels import NO_CALL, Calls, Panel
 from ...spectra import Cleaned, FeatureMap
 from ...text import counted, series
 from ...validation import FoldInput
+
+CALLS_METHOD = (
+    "A patient's call comes from the mean features of the spectra that pass the quality checks, "
+    "and nothing is learnt from them. Its score, from 0 to 1, is scaled to fit the held-out "
+    "patients, and assumes their mix of classes. The panel was made as follows."
+)
 
 
 def spectra_count(count: int) -> str:
@@ -26,7 +32,7 @@ def processing_finding(cleaned: Cleaned, learnt: FeatureMap) -> str:
         f"the analyses get {len(learnt.mz):,} {kind}."
     )
     if unusable := len(cleaned.faults) - usable:
-        finding += f" Left out: {spectra_count(unusable)}, named under Quality."
+        finding += f" Left out: {spectra_count(unusable)} that failed the quality checks."
     return finding
 
 
@@ -87,6 +93,16 @@ def search_method(selection: Selection) -> str:
     )
 
 
+def regions_method(selection: Selection, runs: int) -> str:
+    return (
+        f"A genetic algorithm chose a panel of "
+        f"{counted(len(selection.evolutions[0].panel), 'feature')} in each of {runs} runs (seed "
+        f"{selection.seed}), each on a random half of the patients, and the runs that chose each "
+        "marker were counted. A marker's AUC is measured on the samples that chose it, so it is "
+        "somewhat too high."
+    )
+
+
 def training_contrast(selection: Selection, held_out: float) -> str:
     return (
         f"For contrast only: on the very samples that chose the panels, the GA scores "
@@ -126,8 +142,8 @@ def size_finding(curve: pd.DataFrame) -> str:
     small = curve[curve["accuracy"] >= curve["accuracy"].max() - 0.02].iloc[0]
     return (
         f"Panels of {small['panel_size']:.0f} reach {small['accuracy']:.0%}, and no larger one "
-        "is over 2 points better. Set the panel size under Settings. A size that is picked from "
-        "this curve scores slightly too well on it."
+        "is over 2 points better. A size that is picked from this curve scores slightly too well "
+        "on it."
     )
 
 
@@ -154,6 +170,12 @@ def calls_finding(calls: Calls, data_name: str) -> str:
     parts = [f"{name} for {count:,}" for name, count in patients["call"].value_counts().items()]
     who = f"the {counted(len(patients), 'patient')} of {data_name}"
     finding = f"Among {who}, the panel answers {series(parts, 8)}."
+    if len(patients) == 1:
+        only = patients.iloc[0]
+        answer = f"{only['call']}, with a score of {only['score']:.2f}, from "
+        answer += spectra_count(only["spectra"])
+        verdict = "makes no call" if only["call"] == NO_CALL else f"answers {answer}"
+        return f"For {only['patient']}, the panel {verdict}. {only['note']}".strip()
     if seen := int(patients["seen"].sum()):
         finding += f" It was trained on {seen:,} of them, so those calls are no test of it."
     return finding

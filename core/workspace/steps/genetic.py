@@ -9,7 +9,7 @@ import pandas as pd
 from ...charts.accuracy import accuracy_chart
 from ...charts.genetic import convergence_chart, frequency_chart, size_chart
 from ...charts.spectra import MZ_TITLE, POSITION_TITLE
-from ...dataset import Dataset, Integers
+from ...dataset import PATIENT, Dataset, Integers
 from ...genetic import Evolution, GeneticSettings, Selection, chosen_regions, select_panels
 from ...panels import Calls, Panel, call_patients, freeze_panel, read_panel, write_panel
 from ...progress import Progress
@@ -175,8 +175,11 @@ def opened(cache: Cache, panel: File) -> Panel:
 
 
 @step
-def calls(cache: Cache, panel: File, study: Study) -> Calls:
+def calls(cache: Cache, panel: File, study: Study, one_patient: bool = False) -> Calls:
     """Blank spectra are excluded from the start, but their patients are owed a reason too."""
     left_out = study.excluded.difference(excluded_blanks(cache, study.whole, study.excluded))
     data = study.changed(excluded=left_out).data
+    if one_patient:
+        data = data.replace(samples=data.samples.assign(**{PATIENT: data.name}))
+        return call_patients(opened(cache, panel), data, PATIENT, study.label)
     return call_patients(opened(cache, panel), data, study.group, study.label)

@@ -56,7 +56,7 @@ def show() -> None:
     panel = genetic_steps.opened(workspace.cache, file)
     with recording.section(f"Calls by {name}", study or name):
         st.write(text.literal(described := findings.panel_finding(panel)))
-        recording.draft().methods += [described, panel.validation.method, RESEARCH_ONLY]
+        recording.draft().methods += [described, findings.CALLS_METHOD, panel.validation.method]
         for sentence in findings.panel_caveats(panel):
             text.caveat(sentence)
         st.subheader("The patients' raw spectra", anchor=False)
@@ -88,7 +88,7 @@ def _choose_panel() -> str | None:
     if (wish := st.session_state.pop(_TO_CHOOSE, None)) in shelf:
         st.session_state[_CHOSEN] = wish
     with row:
-        name = st.selectbox("Panel", list(shelf), width=420, **session.remembered(_CHOSEN))
+        name = st.selectbox("Panel", list(shelf), width=280, **session.remembered(_CHOSEN))
         offer_download(name, shelf[name])
         with st.popover("Remove", icon=":material/delete:", type="tertiary"):
             if st.button("Remove this panel"):
@@ -99,8 +99,18 @@ def _choose_panel() -> str | None:
 
 def _calls(file: File, study: Study) -> None:
     cache = session.workspace().cache
+    one_patient = (
+        study.group is None
+        and len(study.data.values) > 1
+        and st.checkbox(
+            "These spectra are all from one patient",
+            help="For several patients with replicates, add a sample sheet, or name the files "
+            "like P7_rep1.txt and P7_rep2.txt.",
+            **session.remembered(session.key("one_patient", study)),
+        )
+    )
     with st.spinner("Classifying"):
-        calls = genetic_steps.calls(cache, file, study)
+        calls = genetic_steps.calls(cache, file, study, one_patient)
     text.finding(f"{findings.calls_finding(calls, study.data.name)} {RESEARCH_ONLY}")
     for note in study.data.notes:
         if note.startswith(NOT_READ):
