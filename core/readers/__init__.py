@@ -5,6 +5,7 @@ from .abstracts import Abstract, read_abstracts
 from .labels import tidy_samples
 from .options import Ambiguous, Decision, Reading, ReadOptions
 from .reading import (
+    join_annotation,
     join_samples,
     read_annotation,
     read_dataset,
@@ -28,6 +29,7 @@ __all__ = [
     "Reading",
     "Spectra",
     "Spectrum",
+    "join_annotation",
     "join_samples",
     "read_abstracts",
     "read_annotation",

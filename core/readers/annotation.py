@@ -8,7 +8,7 @@ from . import vocabulary as words
 from .geo import marked_grid
 from .grid import cells_of, tab_grid
 from .source import Source
-from .table import Table, frame
+from .table import frame
 
 _NO_ENTRY = ("---", "NA", "NULL")
 _ASSIGNMENT = "gene_assignment"
@@ -48,17 +48,18 @@ def read(source: Source) -> pd.DataFrame:
     return table.mask(table.isin(_NO_ENTRY), "")[~table.index.duplicated()]
 
 
-def annotate(source: Source, annotation: pd.DataFrame, table: Table) -> None:
-    """Give the features the annotation's symbols and descriptions, where it has them."""
-    ids = table.features.index.astype("str")
+def annotated(source: Source, features: pd.DataFrame) -> pd.DataFrame:
+    """The features with the annotation's symbols and descriptions, where it has them."""
+    annotation, features, ids = read(source), features.copy(), features.index.astype("str")
     if not ids.isin(annotation.index).any():
         raise source.error(
             f"none of its probes ({listed(annotation.index, 3)}) is among the features "
             f"({listed(ids, 3)}). Give the annotation of the platform that was used."
         )
-    found = annotation.reindex(ids).fillna("").set_axis(table.features.index)
-    own = table.features.reindex(columns=found.columns, fill_value="")
+    found = annotation.reindex(ids).fillna("").set_axis(features.index)
+    own = features.reindex(columns=found.columns, fill_value="")
     for name in found.columns:
-        table.features[name] = found[name].where(found[name] != "", own[name].to_numpy())
+        features[name] = found[name].where(found[name] != "", own[name].to_numpy())
     named = int((found[SYMBOL] != "").sum())
     source.note(f"The annotation gives a gene symbol for {named:,} of {len(ids):,} features.")
+    return features

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..dataset import CLASS, Dataset
+from ..dataset import CLASS, PATIENT, Dataset
 from ..errors import InputError
 from ..text import listed
 from . import annotation, c45, spectra
+from . import vocabulary as words
 from .archives import Entry, list_entries
 from .attributes import Attribute
 from .formats import Purpose, purpose_of, read_sample_file, read_values
@@ -60,7 +61,7 @@ def read_with_decisions(
         first.check_cells(table.values.size)
         for source in files["annotation"]:
             with source.guard():
-                annotation.annotate(source, annotation.read(source), table)
+                table.features = annotation.annotated(source, table.features)
         notes += remarks(table)
         _label_samples(
             first, table, table.sheet if sheet is None else sheet, files["samples"], notes
@@ -108,6 +109,12 @@ def join_samples(dataset: Dataset, sheet: pd.DataFrame, sheet_name: str = "") ->
         if label and CLASS not in rows and known & set(rows[label]):
             rows = rows.rename(columns={label: CLASS})
         label = CLASS
+    if (
+        PATIENT in dataset.samples
+        and PATIENT not in rows
+        and (named := words.PATIENT.first(list(rows.columns)))
+    ):
+        rows = rows.assign(**{PATIENT: rows[named]})  # It overrules a guess from folder names.
     samples = with_roles(overlaid(dataset.samples, rows, notes), label, notes)
     return dataset.replace(samples=samples, notes=dict.fromkeys([*dataset.notes, *notes]))
 
@@ -117,6 +124,20 @@ def read_annotation(path: Readable) -> pd.DataFrame:
     source = Source(path)
     with source.guard():
         return annotation.read(source)
+
+
+def join_annotation(dataset: Dataset, path: Readable) -> Dataset | None:
+    """The data set with the genes of a GPL or .chip file. None for any other kind of file."""
+    try:
+        source = Source(path)
+        with source.guard():
+            if purpose_of(source, may_be_sheet=False) != "annotation":
+                return None
+    except InputError:
+        return None
+    with source.guard():
+        features = annotation.annotated(source, dataset.features)
+    return dataset.replace(features=features, notes=dict.fromkeys([*dataset.notes, *source.notes]))
 
 
 def _read_cohort(

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
-from core.readers import Decision, File
+from core.readers import Decision, File, join_annotation
 from core.workspace import Study, Upload
 
 from .. import session
@@ -40,7 +40,8 @@ def choose_files(label: str) -> None:
         key=keys["files"],
         on_change=take_files,
         help="Files chosen together become one data set: spectra, or tables of different samples "
-        "of one platform with its GPL or .chip annotation, and a sample sheet or CLS file.",
+        "of one platform with its GPL or .chip annotation, and a sample sheet or CLS file. "
+        "An annotation chosen alone is joined to the open data set.",
     )
     middle.file_uploader(
         "Sample sheet (optional)",
@@ -82,16 +83,13 @@ def show_decisions(study: Study) -> None:
 
 
 def _read(upload: Upload) -> None:
-    workspace, study = session.workspace(), session.study()
+    study = session.study()
+    if upload.sheet and not upload.files and not study:
+        st.info("Now choose the table that this sample sheet belongs to.")
+        return
     try:
         with st.spinner("Reading", show_time=True):
-            if upload.files or not upload.sheet:
-                name = workspace.read(upload)
-            elif study:
-                name = workspace.join(study.whole.name, upload.sheet)
-            else:
-                st.info("Now choose the table that this sample sheet belongs to.")
-                return
+            name = _take_in(upload, study)
     except InputError as error:
         st.session_state[_FAILED] = (upload, str(error), getattr(error, "decision", None))
     else:
@@ -99,6 +97,24 @@ def _read(upload: Upload) -> None:
         session.open_data(name)
     st.session_state[_ROUND]["sheet"] += 1
     st.rerun()
+
+
+def _take_in(upload: Upload, study: Study | None) -> str:
+    """A sample sheet or a platform file that comes alone is joined to the open data set."""
+    workspace = session.workspace()
+    try:
+        if study and upload.sheet and not upload.files:
+            return workspace.join(study.whole.name, upload.sheet)
+        return workspace.read(upload)
+    except InputError:
+        given = (*upload.files, *filter(None, [upload.sheet]))
+        if not (study and len(given) == 1 and (whole := join_annotation(study.whole, given[0]))):
+            raise
+    if not study.upload and not study.edited:  # An example stays as it is.
+        return workspace.add(whole.replace(name=f"{whole.name} with {given[0].name}"))
+    both = study.upload and replace(study.upload, files=(*study.upload.files, *given))
+    workspace.keep(study.changed(whole=whole, upload=both))
+    return whole.name
 
 
 def _show_failure(upload: Upload, message: str, question: Decision | None) -> None:

@@ -1,0 +1,40 @@
+"""Files that are uploaded after the data that they describe."""
+
+import pandas as pd
+import pytest
+
+from core.readers import File, join_samples, read_dataset
+from core.workspace import Upload
+from tests.pages_without_browser import said, settle, visit, workspace
+from tests.spectra_files import as_text, cohort, zipped
+
+TABLE = File("table.csv", b"id,a,b,c\n1_at,1,2,3\n2_at,5,4,1\n")
+CHIP = File("platform.chip", b"Probe Set ID\tGene Symbol\tGene Title\n1_at\tMPO\tperoxidase\n")
+
+
+def upload(app, wanted):
+    app.session_state["upload_wanted"] = wanted
+    return said(app.run())
+
+
+@pytest.mark.parametrize("later", [Upload((CHIP,)), Upload((), CHIP)])
+def test_a_platform_file_alone_joins_the_open_data_and_keeps_its_edits(later):
+    app = visit("upload")
+    upload(app, Upload((TABLE,)))
+    kept = workspace(settle(app))
+    study = kept.studies["table.csv"]
+    kept.keep(study.with_sheet(study.whole.samples, [True, True, False]))
+    assert "a gene symbol for 1 of 2" in upload(app, later)
+    (study,) = kept.studies.values()
+    assert list(study.data.features["symbol"]) == ["MPO", ""]
+    assert (study.excluded, study.upload.files) == ({2}, (TABLE, CHIP))
+
+    other = File("other.chip", CHIP.data.replace(b"1_at", b"9_at"))
+    assert "none of its probes" in upload(app, Upload((other,)))
+
+
+def test_a_later_sheets_patients_overrule_the_folders():
+    data = read_dataset(zipped({one.id: as_text(one) for one in cohort(4, 2)}))
+    assert data.labels("patient").nunique() == 4
+    sheet = pd.DataFrame({"Patient ID": list("xxxxyyyy")}, data.samples.index, dtype="str")
+    assert list(join_samples(data, sheet).labels("patient")) == list("xxxxyyyy")
