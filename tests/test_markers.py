@@ -107,6 +107,11 @@ def test_guessed_replicates_are_never_averaged(replicated):
     assert found_in(partly).markers.samples == 3 + 11
 
 
+def test_one_replicated_patient_among_single_ones_counts_once(replicated):
+    found = found_in(replicated.subset(np.array([0, 1, 2, *range(3, 36, 3)])))
+    assert found.markers.samples == 12
+
+
 def test_three_alike_samples_a_class_are_still_three_patients(replicated):
     small = replicated.replace(values=replicated.values[15:21], samples=replicated.samples[15:21])
     found = found_in(small)

@@ -9,9 +9,9 @@ from ...dataset import Integers
 from ...expression import blank_samples, find_markers
 from ...progress import Progress
 from ...report.exports import Figure
-from ...report.findings.markers import MarkerStudy, Scale, marker_table
+from ...report.findings.markers import NOTABLE_SHARE, MarkerStudy, Scale, marker_table
 from ...validation import EACH_SAMPLE, patient_column
-from ...validation.duplicates import REPLICATED_SHARE, merge_groupings
+from ...validation.duplicates import merge_groupings
 from ..cache import Cache, step
 from ..study import Study
 from .data import Prepared, feature_names, patients, prepared
@@ -38,10 +38,10 @@ def marker_study(
     groups = samples.groupby(["guessed", "class"])
     is_alike = groups["known"].transform("nunique") > 1
     alike = samples[is_alike].groupby(["guessed", "class"])["id"].agg(" + ".join)
-    # A guess is never averaged. Where a whole study is replicated, though, counting every sample
-    # would make false markers. In a small one, the look-alikes may be all that a class has.
+    # A guess is never averaged. Counting every look-alike would make false markers, though,
+    # unless they are very few. In a small study, the look-alikes may be all that a class has.
     thinned = bool(
-        is_alike.mean() >= REPLICATED_SHARE
+        len(alike) >= NOTABLE_SHARE * len(samples)
         and samples.groupby("class")["guessed"].nunique().min() >= FEWEST_PATIENTS_AFTER_THINNING
     )
     if thinned:
