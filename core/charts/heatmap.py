@@ -16,7 +16,7 @@ from ..clustering import ClusterMap, Cut, Window
 from ..text import counted
 from .cells import picture, slots, text, tiles
 from .dendrograms import tree_lines
-from .style import CLASS_COLOURS, GREY, NO_CLASS, RED, Chart, class_colour, heading
+from .style import BATCH_COLOURS, GREY, NO_CLASS, RED, Chart, class_colour, heading
 
 CELLS, TRACK, SAMPLE_TREE, SAMPLE_NAMES, NAMED_ROW = 420, 18, 90, 56, 11
 FEATURE_TREE, FEATURE_TRACK, FEATURE_NAMES = 0.09, 0.024, 0.19
@@ -198,8 +198,8 @@ def _tracks(
             continue
         top -= TRACK
         colour = class_colour(labels, name)
-        if name == "Batch":  # From the palette's far end, so that no batch looks like a class.
-            colour = alt.Color("class:N", title=name).scale(range=CLASS_COLOURS[7:])
+        if name == "Batch":
+            colour = alt.Color("class:N", title=name).scale(range=BATCH_COLOURS)
         blank = NO_CLASS if name == "Class" else "(none)"
         cells = samples.assign(
             y=top, y2=top + TRACK - 2, **{"class": labels.fillna(blank).to_numpy()[rows]}

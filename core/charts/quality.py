@@ -4,7 +4,16 @@ import altair as alt
 import pandas as pd
 
 from ..expression import Quality
-from .style import ACCENT, GREY, NO_CLASS, Chart, class_colour, heading
+from .style import (
+    ACCENT,
+    BATCH_COLOURS,
+    CLASS_COLOURS,
+    GREY,
+    NO_CLASS,
+    Chart,
+    class_colour,
+    heading,
+)
 
 
 def histogram_chart(bins: pd.DataFrame, title: str, unit: str, data_name: str) -> Chart:
@@ -59,13 +68,14 @@ def pca_chart(quality: Quality, labels: "pd.Series[str]", by: str, data_name: st
         alt.X("pc1:Q", title=first).axis(tickCount=5),
         alt.Y("pc2:Q", title=second).axis(tickCount=5),
     )
+    palette = BATCH_COLOURS if by == "batch" else CLASS_COLOURS
     points = (
         alt.Chart(rows)
         .mark_circle(size=70, opacity=0.85)
         .encode(
             x=x,
             y=y,
-            color=class_colour(labels).legend(
+            color=class_colour(labels, palette=palette).legend(
                 title=None, orient="bottom", columns=4, symbolOpacity=1
             ),
             tooltip=["sample:N", alt.Tooltip("class:N", title=by)],

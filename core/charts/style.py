@@ -12,6 +12,8 @@ CLASS_COLOURS = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#F0E442",
     "#882255", "#332288", "#999933", "#44AA99", "#D55E00", "#117733",
 )  # fmt: skip
+# From the far end, so that no batch looks like a class.
+BATCH_COLOURS = (*CLASS_COLOURS[8:], *CLASS_COLOURS[7::-1])
 ACCENT = "#0072B2"
 RED = "#D7191C"
 GREY = "#7A8088"  # Legible on a light and on a dark page.
@@ -21,9 +23,11 @@ NO_CLASS = "(no class)"
 alt.data_transformers.disable_max_rows()
 
 
-def class_colour(labels: "pd.Series[str]", title: str | None = None) -> alt.Color:
+def class_colour(
+    labels: "pd.Series[str]", title: str | None = None, palette: tuple[str, ...] = CLASS_COLOURS
+) -> alt.Color:
     """Colour by the field `class`. Give every sample's label, so a class keeps its colour."""
-    colours = dict(zip(sorted(labels.dropna().unique()), cycle(CLASS_COLOURS)))
+    colours = dict(zip(sorted(labels.dropna().unique()), cycle(palette)))
     if labels.hasnans:
         colours[NO_CLASS] = "#BBBBBB"
     scale = alt.Scale(domain=list(colours), range=list(colours.values()))
