@@ -11,7 +11,9 @@ VIEWS = {
 
 st.title("Clustering")
 study = needs.study("leukemia", "colon")
-*cluster_tabs, marker_tab = st.tabs([*VIEWS, "Markers"], key="clustering_view", on_change="rerun")
+*cluster_tabs, marker_tab = st.tabs(
+    [*VIEWS, "Markers"], key="clustering_view", on_change="rerun", bind="query-params"
+)
 
 for tab, show in zip(cluster_tabs, VIEWS.values(), strict=True):
     if tab.open:

@@ -28,7 +28,12 @@ views = {
 if measured := study:
     views = {"Probes": lambda: probes.show(measured, typed)} | views
 
-tabs = st.tabs(list(views), key=gene_query.tabs_key(has_probes=bool(study)), on_change="rerun")
+tabs = st.tabs(
+    list(views),
+    key=gene_query.tabs_key(has_probes=bool(study)),
+    on_change="rerun",
+    bind="query-params",
+)
 for tab, view in zip(tabs, views.values(), strict=True):
     if tab.open:
         with tab:

@@ -34,7 +34,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
             st.rerun()
 
 for tab, (title, show) in zip(
-    st.tabs(list(VIEWS), key="view", on_change="rerun"), VIEWS.items(), strict=True
+    st.tabs(list(VIEWS), key="view", on_change="rerun", bind="query-params"),
+    VIEWS.items(),
+    strict=True,
 ):
     if tab.open:
         with tab, recording.section(title, study):

@@ -104,21 +104,18 @@ def quality_finding(quality: CutQuality, k: int) -> str:
         f"The silhouette is highest with {best} clusters ({quality.silhouettes[best].mean():.2f})."
     )
     if not quality.stabilities:
-        return (
-            f"{separated} With {counted(quality.patients, 'patient')}, there are too few to "
-            f"resample. "
-            "If the samples are independent, say so under Patient column in the sidebar."
-        )
+        patients = counted(quality.patients, "patient")
+        return f"{separated} With {patients}, there are too few to resample."
     if k not in quality.stabilities:
         return separated
     shaky = np.flatnonzero(quality.stabilities[k] < STABLE) + 1
     if len(shaky) == k:
-        verdict = "No cluster of this cut comes back reliably"
+        verdict = f"None of the {k} clusters comes back reliably"
     elif len(shaky):
         which = f"cluster{'s' * (len(shaky) > 1)} {series(map(str, shaky), 8)}"
-        verdict = f"Except for {which}, the clusters of this cut come back"
+        verdict = f"Except for {which}, the {k} clusters come back"
     else:
-        verdict = "Every cluster of this cut comes back"
+        verdict = f"Each of the {k} clusters comes back"
     return f"{verdict} when a fifth of the patients are left out. {separated}"
 
 
@@ -135,10 +132,7 @@ def quality_method(quality: CutQuality) -> str:
 def feature_clusters_finding(clusters: pd.DataFrame, keyword: str) -> str:
     """`clusters` is ordered by context similarity, if there is a keyword."""
     if not keyword:
-        return (
-            f"The features fall into {len(clusters)} clusters that rise and fall together. Select "
-            f"one to see it."
-        )
+        return f"The features fall into {len(clusters)} clusters that rise and fall together."
     best = clusters.iloc[0]
     if best["Context similarity"] == 0:
         return f"No feature in the map resembles “{keyword}”."

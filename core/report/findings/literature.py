@@ -9,7 +9,7 @@ from ...literature.tagged_text import TaggedText
 from ...text import counted, series
 
 DOUBTFUL = 0.3
-_MOST_REASONS = 4
+_MOST_REASONS, _MOST_NAMED = 4, 200
 
 
 def subject(query: Query) -> str:
@@ -28,7 +28,7 @@ def search_finding(results: Results, noun: str) -> str:
     if not found:
         return (
             f"No match for {subject(query)} in the {searched} searched here. That says nothing "
-            "of what has been published: fetch abstracts from PubMed, or upload more."
+            "of what has been published: fetch abstracts from PubMed, or upload some under Sources."
         )
     sentences = [
         f"{found:,} of {searched} {'matches' if found == 1 else 'match'} {subject(query)}."
@@ -43,9 +43,17 @@ def search_finding(results: Results, noun: str) -> str:
 
 
 def unknown_finding(names: tuple[str, ...]) -> str:
-    return (
-        f"Not in the dictionary, and left out: {series(names)}. Put a word in quotes to require it."
+    return f"Not in the dictionary, and left out: {series(names)}."
+
+
+def query_method(query: Query) -> str:
+    """Names the genes of a list, which `subject` only counts."""
+    genes = series((gene.label for gene in query.genes), _MOST_NAMED) if query.genes else ""
+    words = (
+        series((f"“{word}”" for word in query.narrowing), _MOST_NAMED) if query.narrowing else ""
     )
+    sentence = f"The search was for {', together with '.join(filter(None, [genes, words]))}."
+    return f"{sentence} {unknown_finding(query.unknown)}" if query.unknown else sentence
 
 
 def search_method(results: Results, noun: str, tagger: str, dictionaries: list[str]) -> str:

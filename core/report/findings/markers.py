@@ -98,7 +98,7 @@ def marker_caveats(found: MarkerStudy) -> list[str]:
         )
         caveats.append(
             f"Some samples look like replicates: {listed(found.alike, 3)}. {effect}. "
-            "The patient column in the sidebar settles this."
+            "A column that names each sample's patient would settle this."
         )
     if few := [name for name, patients in found.markers.classes.items() if patients == 1]:
         caveats.append(f"One patient stands for all of {listed(few)}.")

@@ -17,6 +17,7 @@ from core.report.findings.clustering import (
     clustering_method,
 )
 from core.text import counted, listed
+from core.workspace import Study
 from core.workspace.steps import cluster_views as views
 from core.workspace.steps.cluster_views import Cutting
 from core.workspace.steps.clustering import usable
@@ -64,8 +65,13 @@ def show(cutting: Cutting) -> None:
             )
         if part := _chosen(view, event.selection, found):
             enlarged(cutting, *part, found=found)
-        unit = prepared(cache, study).unit
-        method(clustering_method(result, view.feature_names, usable(cache, study).constant, unit))
+        method(how_clustered(study, view))
+
+
+def how_clustered(study: Study, view: MapView) -> str:
+    cache = session.workspace().cache
+    constant, unit = usable(cache, study).constant, prepared(cache, study).unit
+    return clustering_method(view.result, view.feature_names, constant, unit)
 
 
 def warn(view: MapView) -> None:

@@ -15,7 +15,7 @@ from core.workspace.steps.clustering import cut_quality
 from .. import output, recording, session
 from ..background import Background
 from ..text import finding, method
-from .cluster_map import enlarged, selection_key, warn
+from .cluster_map import enlarged, how_clustered, selection_key, warn
 
 
 def sample_clusters(cutting: Cutting) -> None:
@@ -28,6 +28,11 @@ def sample_clusters(cutting: Cutting) -> None:
     k = len(view.cut.sizes)
     with recording.section("Sample clusters", study):
         finding(quality_finding(quality, k))
+        if not quality.stabilities:
+            st.caption(
+                "If the samples are independent, say so under Patient column in the sidebar."
+            )
+        recording.draft().methods.append(how_clustered(study, view))
         warn(view)
         left, right = st.columns([3, 2], gap="medium")
         column = None
@@ -95,7 +100,9 @@ def feature_clusters(cutting: Cutting) -> None:
         clusters = views.feature_clusters(cache, cutting, keyword)
     with recording.section("Feature clusters", study):
         finding(feature_clusters_finding(clusters, keyword))
+        recording.draft().methods.append(how_clustered(study, view))
         warn(view)
+        st.caption("Select a cluster to see it below.")
         event = output.table(
             clusters,
             study.data,

@@ -84,7 +84,8 @@ def show(study: Study) -> None:
         column = int(next(iter([*table.index[event.selection.rows], *points]), table.index[0]))
         with right:
             output.figure(steps.marker_plot(cache, study, column), data, "Marker by class")
-            st.markdown(literal(marker_sentence(found, column, names[column])))
+            st.markdown(literal(sentence := marker_sentence(found, column, names[column])))
+            recording.draft().findings.append(sentence)
 
         with st.container(horizontal=True, vertical_alignment="center"):
             if data.mz is None:

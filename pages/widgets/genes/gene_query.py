@@ -15,7 +15,7 @@ from core.workspace.steps.literature_sources import LiteratureSources
 
 from .. import session
 from ..selection import take_sent_genes
-from ..text import caveat, literal
+from ..text import literal
 
 ABSTRACTS = "Abstracts"
 _KEYWORD, _SENT, _SUGGESTED = "keyword", "sent_title", "suggested"
@@ -66,7 +66,8 @@ def read(typed: str) -> Query:
 def refine(query: Query) -> Query:
     """Shows what each name can mean and the synonyms in use, and applies the user's choices."""
     if query.unknown:
-        caveat(unknown_finding(query.unknown))
+        hint = "Put a word in quotes to require it."
+        st.caption(f":orange[:material/warning:] {literal(unknown_finding(query.unknown))} {hint}")
     if len(query.meanings) == 1:
         ((written, candidates),) = query.meanings.items()
         gene = _choose(written, candidates)

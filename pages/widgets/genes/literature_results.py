@@ -47,6 +47,7 @@ def abstracts(typed: str) -> None:
     results, sources = search.results, search.sources
     with recording.section("Literature", search.name):
         finding(findings.search_finding(results, search.noun))
+        recording.draft().methods.append(findings.query_method(search.query))
         st.html("".join(_card(rank, hit) for rank, hit in enumerate(results.hits, 1)))
         recording.draft().tables["Abstracts"] = table = findings.hit_table(results)
         with st.container(horizontal=True, horizontal_alignment="right"):
@@ -68,6 +69,7 @@ def co_mentions(typed: str) -> None:
     subtitle = f"{findings.subject(search.query)}, in {search.name}"
     with recording.section("Co-mentioned genes and diseases", search.name):
         finding(findings.co_mention_finding(clusters, diseases, search.noun))
+        recording.draft().methods.append(findings.query_method(search.query))
         left, right = st.columns([5, 4], gap="medium")
         if clusters and (figure := steps.dendrogram(cache, *asked, subtitle)):
             with left:

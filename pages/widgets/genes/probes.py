@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core.report.findings.genes import coverage_finding, list_finding, search_finding
+from core.report.findings.literature import query_method
 from core.workspace import Study
 from core.workspace.steps import genes as steps
 from core.workspace.steps.literature_sources import LiteratureSources
@@ -37,6 +38,10 @@ def _search(study: Study, typed: str, sources: LiteratureSources) -> pd.DataFram
     if query and len(query.genes) > 1 and not query.narrowing:
         hits = steps.probes(cache, study.data, sources).of_genes(query.genes)
         finding(list_finding(query.genes, hits))
+        recording.draft().methods += [
+            query_method(query),
+            "Probes were matched to genes by the data's own annotation or the bundled gene table.",
+        ]
         return hits
     left, right = st.columns([4, 1], vertical_alignment="center")
     measure = right.selectbox(

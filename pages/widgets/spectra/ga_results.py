@@ -16,6 +16,7 @@ from core.workspace.steps import spectra_figures
 
 from .. import output, recording, session, text
 from ..background import Background
+from ..upload.preparation import describe
 from . import new_patients
 
 WHOLE = -1
@@ -42,7 +43,7 @@ def show(search: Search) -> None:
         "Panel size": _sizes,
         "Freeze": _freeze,
     }
-    tabs = st.tabs(list(views), key="ga_view", on_change="rerun")
+    tabs = st.tabs(list(views), key="ga_view", on_change="rerun", bind="query-params")
     for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
@@ -55,6 +56,11 @@ def _markers(search: Search) -> None:
     with recording.section("GA markers", study), st.spinner("Drawing"):
         regions = genetic_steps.regions(*about)
         recording.draft().findings.append(sentence := findings.regions_finding(regions, runs))
+        recording.draft().methods += [
+            describe(study),
+            findings.regions_method(search.selection, runs),
+        ]
+        recording.draft().caveats += search.caveats
         st.write(text.literal(sentence))
         left, right = st.columns(2, gap="medium")
         with left:
@@ -107,12 +113,15 @@ def _table(regions: pd.DataFrame, runs: int, study: Study) -> None:
 def _validation(search: Search) -> None:
     data, cache = search.study.data, session.workspace().cache
     left, right = st.columns(2, gap="large")
+    contrast = []
     if compared := search.compared:
         with left:
             output.figure(genetic_steps.accuracies(cache, compared, data.name), data, "Accuracy")
             held_out = compared.summary["accuracy"][genetic_steps.GA]
-            st.caption(text.literal(findings.training_contrast(search.selection, held_out)))
+            contrast.append(findings.training_contrast(search.selection, held_out))
+            st.caption(text.literal(contrast[0]))
     with recording.section("GA convergence", search.study):
+        recording.draft().findings += contrast
         with right:
             output.figure(
                 genetic_steps.convergence(cache, search.selection, data.name), data, "Convergence"
@@ -128,7 +137,12 @@ def _sizes(search: Search) -> None:
     if curve is not None:
         with recording.section("GA panel size", study):
             recording.draft().findings.append(sentence := findings.size_finding(curve))
-            st.write(text.literal(sentence))
+            recording.draft().methods += [
+                search.method,
+                "The search and its validation were repeated at each size, on the same folds.",
+            ]
+            recording.draft().caveats += search.caveats
+            st.write(text.literal(f"{sentence} Set the panel size under Settings."))
             output.figure(genetic_steps.sizes(cache, *about), study.data, "Panel size")
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from core.charts.style import NO_CLASS
 from core.readers import NOT_READ
 from core.report.findings.genes import coverage_finding
-from core.text import counted
+from core.text import counted, listed
 from core.workspace import Study
 from core.workspace.steps import data as data_steps
 
@@ -59,5 +59,8 @@ def show(study: Study) -> None:
         st.caption(literal(prepared := f"{describe(study)} {genes}"))
         samples, features = data.values.shape
         size = f"{data.name} has {counted(samples, 'sample')} and {counted(features, 'feature')}."
+        if study.excluded:
+            left_out = listed(study.whole.samples.index[sorted(study.excluded)], 20)
+            size += f" Excluded from every analysis: {left_out}."
         recording.draft().findings.append(size)
         recording.draft().methods.append(prepared.strip())

@@ -7,12 +7,12 @@ from typing import Any
 import streamlit as st
 
 from core.expression import IMPUTATIONS, SCALES, Preparation
-from core.report.findings.data import preparation_finding
+from core.report.findings.data import preparation_finding, preparation_method
 from core.workspace import Study
 from core.workspace.steps import data as data_steps
 from core.workspace.steps import data_figures
 
-from .. import output, session
+from .. import output, recording, session
 from ..text import finding
 from . import spectra_steps
 
@@ -65,6 +65,8 @@ def _show_for_table(study: Study) -> None:
 
     with result, st.spinner("Preparing"):
         finding(describe(study))
+        settled = data_steps.prepared(workspace.cache, study).settled
+        recording.draft().methods.append(preparation_method(settled, not study.preparation.scale))
         histograms = data_figures.histograms(workspace.cache, study)
         for place, shown, name in zip(
             st.columns(2, gap="large"), histograms, ("as read", "prepared"), strict=True

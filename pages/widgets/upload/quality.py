@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.report.findings.data import confounding_finding, quality_finding
+from core.report.findings.data import confounding_finding, quality_finding, quality_method
 from core.spectra.cleaning import BLANK
 from core.text import listed
 from core.validation import confounding
@@ -12,8 +12,9 @@ from core.workspace import Study
 from core.workspace.steps import data as data_steps
 from core.workspace.steps import data_figures, spectra_figures
 
-from .. import output, session
+from .. import output, recording, session
 from ..text import caveat, finding, literal
+from .preparation import describe
 
 SPECTRA_HEADINGS = {
     "low": "From m/z",
@@ -59,8 +60,11 @@ def show(study: Study) -> None:
     ]
 
     can_tell = can_recognise_replicates(data_steps.prepared(cache, study).data)
-    finding(quality_finding(len(concerns), len(alike), can_tell))
+    finding(quality_finding(len(ids), len(concerns), len(alike), can_tell))
+    recording.draft().methods += [describe(study), quality_method(len(ids), is_raw)]
     warn_of_confounding(study)
+    if len(concerns) or alike:
+        st.caption("To leave a sample out, untick it under Samples.")
     if len(concerns):
         output.table(concerns, data, "Outliers")
     if alike:
@@ -90,7 +94,9 @@ def show(study: Study) -> None:
     if study.label:
         found = confounding(study.labels, data.labels(study.batch))
         st.markdown("**Class against batch**")
-        st.caption(literal(confounding_finding(found, study.batch)))
+        st.caption(literal(sentence := confounding_finding(found, study.batch)))
+        if not found.is_present:  # Otherwise it is a caveat already.
+            recording.draft().findings.append(sentence)
         counts = found.counts.add_prefix("Class ").rename_axis("Batch").reset_index()
         output.table(counts, data, "Class against batch")
 
