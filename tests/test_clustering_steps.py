@@ -169,5 +169,5 @@ def test_a_large_table_is_worked_on_as_a_job_with_the_same_result(make_data, mon
     data = make_data(NOISE, label=list("ab") * 15)
     at_once = said(visit("clustering", data, clustering_view=view))
     for module in ("cluster_settings", "markers"):
-        monkeypatch.setattr(f"pages.widgets.{module}.QUICK_CELLS", 0)
+        monkeypatch.setattr(f"pages.widgets.clustering.{module}.QUICK_CELLS", 0)
     assert said(visit("clustering", data, clustering_view=view)) == at_once
