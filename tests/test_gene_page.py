@@ -57,7 +57,8 @@ def test_a_cluster_from_another_page_is_searched():
     assert "left out: Nosuch" in shown
     (literature,) = (s for s in workspace(app).sections if s.title == "Literature")
     assert "for MPO and CD33. Not in the dictionary, and left out: Nosuch" in literature.methods[0]
-    app.query_params["gene_views"] = "Probes"
+    app.query_params.pop("gene_views", None)
+    app.session_state["gene_views"] = "Probes"
     assert "measures 2 of the 2 genes" in said(settle(app))
 
 
