@@ -61,7 +61,7 @@ def pca_chart(quality: Quality, labels: "pd.Series[str]", by: str, data_name: st
     """The samples, coloured by `labels`. Those that raise a concern are named."""
     rows = _with_labels(quality, labels)
     first, second = (
-        f"Component {number} ({share:.0%} of the variance)"
+        f"PC{number} ({share:.0%} of the variance)"
         for number, share in enumerate(quality.explained, start=1)
     )
     x, y = (

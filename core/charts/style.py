@@ -13,7 +13,7 @@ CLASS_COLOURS = (
     "#882255", "#332288", "#999933", "#44AA99", "#D55E00", "#117733",
 )  # fmt: skip
 # From the far end, so that no batch looks like a class.
-BATCH_COLOURS = (*CLASS_COLOURS[8:], *CLASS_COLOURS[7::-1])
+BATCH_COLOURS = (*CLASS_COLOURS[9:11], *CLASS_COLOURS[8::-1])
 ACCENT = "#0072B2"
 RED = "#D7191C"
 GREY = "#7A8088"  # Legible on a light and on a dark page.

@@ -38,7 +38,10 @@ def repair(source: Source, table: Table) -> None:
         source.note(f"Read {counted(int(infinite.sum()), 'infinite value')} as missing.")
         table.values[infinite] = np.nan
     if np.isnan(table.values).all():
-        raise source.error("it holds no values. Export it again, with its measurements.")
+        raise source.error(
+            "it holds no values. Export it again, with its measurements, or give it as the "
+            "sample sheet if it is one."
+        )
     if MZ in table.features and not table.features[MZ].is_monotonic_increasing:
         source.note("The features were put in order of m/z.")
         order = np.argsort(table.features[MZ].to_numpy(), kind="stable")
