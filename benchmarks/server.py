@@ -26,14 +26,17 @@ class Session:
     """A browser tab without the browser, which would take the server's cores."""
 
     def __init__(self, socket):
-        self.socket, self.elements, self.known = socket, [], {}
+        self.socket, self.elements = socket, []
 
-    async def rerun(self, page, click=None):
+    async def rerun(self, page, click=None, **numbers):
         message = BackMsg()
         message.rerun_script.page_name = page
         if click:
             button = next(e.button for e in self.elements if click in e.button.label)
             message.rerun_script.widget_states.widgets.add(id=button.id, trigger_value=True)
+        for label, value in numbers.items():
+            field = next(e.number_input for e in self.elements if e.number_input.label == label)
+            message.rerun_script.widget_states.widgets.add(id=field.id, double_value=value)
         start, self.elements = time.perf_counter(), []
         await self.socket.send(message.SerializeToString())
         while True:
@@ -89,11 +92,7 @@ async def crowd(server):
 
     searches = [await open_session(server, "ga_spectra", "Simulated") for _ in range(2)]
     for session in searches:  # With many repeats, the jobs outlast the measurement.
-        message = BackMsg()
-        message.rerun_script.page_name = "ga_spectra"
-        field = next(e.number_input for e in session.elements if e.number_input.label == "Repeats")
-        message.rerun_script.widget_states.widgets.add(id=field.id, double_value=20)
-        await session.socket.send(message.SerializeToString())
+        await session.rerun("ga_spectra", Repeats=20)
     yield "The same, while two GA jobs run", await p95(sessions, MEASURED_SECONDS)
     busy = megabytes(server)
     for session in searches:

@@ -65,7 +65,9 @@ with (
 
     trial = figures.Trial(source, design, tuple(m for m in METHODS if m in ready), features)
     finding(accuracy_finding(figures.comparison(cache, trial)))
-    first, *tabs = st.tabs(["Results", *VIEWS], key="accuracy_view", on_change="rerun")
+    first, *tabs = st.tabs(
+        ["Results", *VIEWS], key="accuracy_view", on_change="rerun", bind="query-params"
+    )
     with first:  # Drawn even when hidden, so that the report never lags behind the settings.
         accuracy_results.overview(study, trial)
 

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.widgets import needs
+from pages.widgets import needs, recording
 from pages.widgets.clustering import cluster_map, cluster_settings, cluster_tables, markers
 
 VIEWS = {
@@ -19,7 +19,8 @@ for tab, show in zip(cluster_tabs, VIEWS.values(), strict=True):
     if tab.open:
         with tab:
             if cutting := cluster_settings.clustered(study):
-                show(cutting)
+                with recording.resting_on("clustering", study, cutting.fingerprint):
+                    show(cutting)
 if marker_tab.open:
     with marker_tab:
         markers.show(study)

@@ -56,6 +56,7 @@ def test_the_report_holds_what_was_shown_and_marks_what_is_out_of_date():
 def test_a_hidden_tab_goes_out_of_date_and_settings_outlast_a_sample_edit():
     app = visit("accuracy", load_example("colon"), methods=["IBL"], accuracy_view="Confusion")
     held = workspace(app)
+    app.query_params.pop("accuracy_view", None)
     app.session_state["accuracy_view"] = "Results"
     app.selectbox("scheme of Colon").set_value("leave-one-out")
     settle(app)

@@ -14,7 +14,7 @@ import pandas as pd
 from .exports import Figure
 from .section import Section
 
-ROWS_SHOWN = 25
+ROWS_SHOWN, MOST_ROWS_IN_FULL = 25, 200
 COLUMNS_SHOWN = 14
 MOST_EXCEL_ROWS, MOST_EXCEL_COLUMNS, LONGEST_SHEET_NAME = 1_048_576, 16_384, 31
 
@@ -35,6 +35,7 @@ def report_html(title: str, sections: Sequence[Section], fingerprints: Mapping[s
         title=title,
         today=date.today().isoformat(),
         sections=_in_order(sections),
+        versions=list(dict.fromkeys(section.versions for section in sections)),
         is_out_of_date=lambda section: is_out_of_date(section, fingerprints),
     ).encode()
 
@@ -97,7 +98,7 @@ def _image(figure: Figure) -> str:
 
 
 def _start(table: pd.DataFrame) -> pd.DataFrame:
-    return table.iloc[:ROWS_SHOWN, :COLUMNS_SHOWN]
+    return table.iloc[: ROWS_SHOWN if len(table) > MOST_ROWS_IN_FULL else None, :COLUMNS_SHOWN]
 
 
 def _cell(value: Any) -> str:

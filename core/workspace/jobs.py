@@ -14,7 +14,7 @@ from ..errors import InputError
 WORKERS = 4
 MOST_WAITING = 200
 MOST_WAITING_OF_ONE_OWNER = 40
-PATIENCE_SECONDS = 0.25
+PATIENCE_SECONDS = 0.5
 
 LOG = logging.getLogger("markerlab")
 

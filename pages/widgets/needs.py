@@ -32,7 +32,7 @@ def study(*examples: str) -> Study:
 def classes(selected: Study, *examples: str) -> str:
     """The class column."""
     return selected.label or offer(
-        f"The samples of {selected.data.name} have no classes to predict. Choose a class column "
+        f"The samples of {selected.data.name} have no classes. Choose a class column "
         "in the sidebar, or add the classes on the Upload page.",
         *examples,
     )

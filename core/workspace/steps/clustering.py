@@ -28,12 +28,6 @@ class Usable:
 
 
 @step
-def variable_features(cache: Cache, data: Dataset, count: int) -> Integers:
-    """Columns of the prepared data."""
-    return most_variable(data.values, count)
-
-
-@step
 def usable(cache: Cache, study: Study) -> Usable:
     ready = prepared(cache, study)
     rows = np.flatnonzero(~blank_samples(ready.normalised))

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import chain, count
+from itertools import chain
 from typing import ClassVar
 
 from ...errors import InputError
@@ -17,7 +17,7 @@ from ...readers import File
 from ...readers.abstracts import Abstracts, json_lines, read_abstracts
 from ...readers.dictionaries import read_dictionary
 from ...tagging import Tagger
-from ...text import counted, series
+from ...text import counted, numbered, series
 from ..cache import Cache, step
 from ..workspace import Workspace
 
@@ -102,8 +102,7 @@ def shelve_tagger(workspace: Workspace, file: File) -> None:
 
 def shelve_new(workspace: Workspace, kind: str, item: LiteratureFile) -> str:
     """Under the file's name, which is numbered if other content already has it."""
-    shelf, name = workspace.shelf(kind), item.file.name
-    names = chain([name], (f"{name} ({number})" for number in count(2)))
+    shelf, names = workspace.shelf(kind), numbered(item.file.name)
     name = next(n for n in names if shelf.get(n, item).fingerprint == item.fingerprint)
     workspace.shelve(kind, name, item)
     return name

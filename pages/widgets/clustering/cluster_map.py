@@ -46,7 +46,7 @@ def show(cutting: Cutting) -> None:
                 icon=":material/search:",
                 label_visibility="collapsed",
                 width=240,
-                **session.remembered(session.key("find", study)),
+                **session.remembered("find", study),
             ).strip()
             st.caption(
                 "Drag over the cells, or click a cluster's number, to enlarge them here.",

@@ -43,7 +43,7 @@ def sample_clusters(cutting: Cutting) -> None:
                     "Compare with",
                     columns,
                     columns.index(study.label) if study.label in columns else 0,
-                    **session.remembered(session.key(f"compared_{study.label}", study)),
+                    **session.remembered(f"compared_{study.label}", study),
                 )
                 output.table(
                     agreements.round(2),

@@ -31,7 +31,7 @@ def show(study: Study) -> None:
         "Classes to compare",
         sorted(study.labels.dropna().unique()),
         placeholder="All classes",
-        **session.remembered(session.key(f"marker_classes_{study.label}", study)),
+        **session.remembered(f"marker_classes_{study.label}", study),
     )
     fdr = right.selectbox(
         "False discovery rate",

@@ -61,7 +61,8 @@ def show() -> None:
     if selection:
         method.append(findings.search_method(selection))
     compared = None
-    with st.container(), recording.section("GA accuracy", study):
+    shared = "GA", study, design, settings
+    with st.container(), recording.resting_on(*shared), recording.section("GA accuracy", study):
         jobs.show_progress()
         if nested and baselines:
             compared = genetic_steps.comparison(cache, source, design, settings)
@@ -78,6 +79,8 @@ def show() -> None:
         draw_search(selection.evolutions[::-1])
     elif selection and halves is not None:
         paragraph = " ".join(filter(None, method))
-        ga_results.show(
-            ga_results.Search(study, design, selection, len(halves), compared, paragraph, caveats)
+        search = ga_results.Search(
+            study, design, selection, len(halves), compared, paragraph, caveats
         )
+        with recording.resting_on(*shared):
+            ga_results.show(search)

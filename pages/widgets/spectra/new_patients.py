@@ -1,7 +1,5 @@
 """Frozen panels, and their calls for the open data set."""
 
-from itertools import count
-
 import pandas as pd
 import streamlit as st
 
@@ -9,6 +7,7 @@ from core.errors import InputError
 from core.panels import RESEARCH_ONLY
 from core.readers import NOT_READ, File
 from core.report.findings import spectra as findings
+from core.text import numbered
 from core.workspace import Study
 from core.workspace.steps import genetic as genetic_steps
 
@@ -32,8 +31,7 @@ def keep(file: File) -> str:
     """Shelves a panel and selects it. Its name is numbered if another panel has it."""
     workspace = session.workspace()
     wanted, shelf = genetic_steps.opened(workspace.cache, file).name, workspace.shelf(SHELF)
-    names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
-    name = next(name for name in names if shelf.get(name, file).data == file.data)
+    name = next(name for name in numbered(wanted) if shelf.get(name, file).data == file.data)
     workspace.shelve(SHELF, name, file)
     st.session_state[_TO_CHOOSE] = name
     return name
