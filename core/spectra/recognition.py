@@ -140,7 +140,7 @@ def _common_range(
 def _peak_widths(intensity: Floats) -> Floats:
     """In points at half height, of the 20 clearest peaks."""
     signal = steps.smooth(steps.stabilise(intensity), 2)
-    _, peaks = find_peaks(signal, prominence=0.02 * np.ptp(signal), width=0)
+    _, peaks = find_peaks(signal, prominence=float(0.02 * np.ptp(signal)), width=0)
     clearest = np.argsort(-peaks["prominences"])[:20]
     # Where there are few true peaks, ripples of noise would fill the list.
     clear = peaks["prominences"][clearest] > 0.15 * peaks["prominences"].max(initial=0)
