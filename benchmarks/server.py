@@ -102,7 +102,7 @@ async def crowd(server):
         await session.rerun("ga_spectra", click="Cancel")
     for session in (*searches, *(session for _, session in sessions)):
         await session.socket.close()
-    await asyncio.sleep(150)  # Streamlit keeps a closed session for two minutes.
+    await asyncio.sleep(90)
     yield "Memory: fresh, busy, idle again", f"{fresh:.0f}, {busy:.0f}, {megabytes(server):.0f} MB"
 
 
@@ -143,6 +143,6 @@ if __name__ == "__main__":
         for row in first_visit(Server(Path(folder))):
             print("| {} | {} |".format(*row), flush=True)
         # With the smallest budget a workspace counts as idle after 30 s, and not 10 minutes.
-        with Server(Path(folder), memory_mb=1) as server:
-            time.sleep(5)
+        with Server(Path(folder), memory_mb=1, data=Path(folder, "crowd")) as server:
+            time.sleep(20)  # Until it has loaded the gene names.
             asyncio.run(print_crowd(server))

@@ -11,6 +11,7 @@ from pages.widgets.background import Background
 from pages.widgets.text import caveat, finding
 from pages.widgets.upload.quality import warn_of_confounding
 
+QUICK_CELLS = 500_000
 VIEWS = {
     "Confusion": ("Confusion matrices", accuracy_results.confusion),
     "Hard samples": ("Samples that are often misclassified", accuracy_results.hard_samples),
@@ -58,9 +59,10 @@ with (
         jobs.show_progress()
     if not set(wanted) - {MAJORITY}:
         st.info("Under Settings, choose a method to compare with the majority class.")
-    if not ready - {MAJORITY} or (
-        jobs.is_busy and min(wanted, key=list(METHODS).index) not in ready
-    ):
+    # Drawing each method as it ends would only hold up the rest of a quick comparison.
+    quick = [m for m in METHODS if m in wanted and m != "GA"]
+    awaited = quick if source.data.values.size < QUICK_CELLS else quick[:1]
+    if not ready - {MAJORITY} or (jobs.is_busy and not ready.issuperset(awaited)):
         st.stop()
 
     trial = figures.Trial(source, design, tuple(m for m in METHODS if m in ready), features)

@@ -105,9 +105,11 @@ def _impose_distribution(values: Floats, reference: Floats) -> None:
 
 def _means(values: Floats) -> Floats:
     """Of each column's measured values; NaN where there are none."""
-    present = ~np.isnan(values)
+    means: Floats = values.mean(axis=0)
+    gappy = values[:, np.isnan(means)]
+    present = ~np.isnan(gappy)
     with np.errstate(invalid="ignore"):
-        means: Floats = values.sum(axis=0, where=present) / present.sum(axis=0)
+        means[np.isnan(means)] = gappy.sum(axis=0, where=present) / present.sum(axis=0)
     return means
 
 

@@ -3,11 +3,12 @@
 import json
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..charts.style import Chart
+if TYPE_CHECKING:  # Altair is slow to load, and the first page has no chart.
+    from ..charts.style import Chart
 
 EXPORT_WIDTH = 900
 # A sign on its own, or before a number, is a common class name and no formula.
@@ -21,7 +22,7 @@ class Figure:
     vega_lite: str
 
     @staticmethod
-    def of(chart: Chart) -> "Figure":
+    def of(chart: "Chart") -> "Figure":
         return Figure(json.dumps(chart.to_dict(validate=False)))
 
     @property

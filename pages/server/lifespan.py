@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from core.errors import InputError
 from core.genes import GeneDictionary
+from core.workspace import steps
 from core.workspace.jobs import LOG
 
 from .state import check_address, registry
@@ -40,6 +41,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
     # The workers are stopped outright, and joblib would remark on tidying up after them.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+    # Arrow's own allocator keeps what each of the many short-lived threads has freed.
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
     stopping = threading.Event()
     threading.Thread(target=_keep_house, args=[stopping], daemon=True).start()
     try:
@@ -82,6 +85,7 @@ def _keep_house(stopping: threading.Event) -> None:
     # Each after so many quiet seconds, so that no page has to share the processor with it.
     warm_ups: list[tuple[int, Callable[[], object]]] = [
         (1, GeneDictionary.default),
+        (1, steps.load_all),
         (10, _load_lexicon),
     ]
     quiet = 0
@@ -128,7 +132,6 @@ def _sweep() -> None:
 
 
 def _give_back_memory() -> None:
-    """glibc and Arrow keep freed memory unless they are asked for it."""
-    pyarrow.default_memory_pool().release_unused()
+    """glibc keeps freed memory unless it is asked for it."""
     if trim := sys.platform == "linux" and getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)

@@ -1,9 +1,11 @@
 """A shared server in real Chromium."""
 
+import os
 import re
 import signal
 import time
 
+import pytest
 from distributed import Client
 from playwright.sync_api import expect
 
@@ -125,6 +127,7 @@ def test_an_oidc_login_owns_its_workspace_in_any_browser(browse, tmp_path):
     provider.shutdown()
 
 
+@pytest.mark.skipif("MARKERLAB_COMMAND" not in os.environ, reason=".ci/check-installs runs it")
 def test_one_setting_sends_a_long_job_to_dask(browse, dask_scheduler, tmp_path):
     with Server(tmp_path, dask=dask_scheduler) as server, Client(dask_scheduler) as cluster:
         user = browse(f"{server.url}/accuracy")
