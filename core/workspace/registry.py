@@ -168,6 +168,7 @@ class Registry:
                 if self._clock() - used > limit and not workspace.jobs.unfinished:
                     excess -= workspace.nbytes
                     workspace.save()
+                    workspace.jobs.clear()  # Those that failed or were cancelled hold their data.
                     workspace.cache.clear()
                     if not workspace.saver.error:
                         del self._held[workspace.id]

@@ -41,8 +41,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
     # The workers are stopped outright, and joblib would remark on tidying up after them.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-    # Arrow's own allocator keeps what each of the many short-lived threads has freed.
-    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
     stopping = threading.Event()
     threading.Thread(target=_keep_house, args=[stopping], daemon=True).start()
     try:
@@ -132,6 +130,7 @@ def _sweep() -> None:
 
 
 def _give_back_memory() -> None:
-    """glibc keeps freed memory unless it is asked for it."""
+    """glibc and Arrow keep freed memory unless they are asked for it."""
+    pyarrow.default_memory_pool().release_unused()
     if trim := sys.platform == "linux" and getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
