@@ -52,5 +52,5 @@ def compare(features: int, samples: int, digits: int) -> None:
 
 
 if __name__ == "__main__":
-    for size in ((20_000, 500, 3), (20_000, 500, 15)):
+    for size in ((20_000, 500, 3), (20_000, 500, 15), (60_000, 1_000, 3)):
         compare(*size)
