@@ -114,6 +114,8 @@ def test_an_oidc_login_owns_its_workspace_in_any_browser(browse, tmp_path):
     def log_in(email):
         provider.email, user = email, browse(server.url, provider.url)
         user.clicks("Log in")
+        user.sees("Log out")
+        user.waits()
         return user
 
     with server:
